@@ -1,8 +1,6 @@
 """One submission's cells, run in a sandbox of its own, which is replaced if a cell ends it."""
 
-import tempfile
 import time
-from pathlib import Path
 from typing import NamedTuple, Self
 
 from classroom.sandbox import runtime
@@ -24,12 +22,10 @@ class Kernel:
         self._process: Watched | None = None
 
     def __enter__(self) -> Self:
-        self._scratch = tempfile.TemporaryDirectory(prefix="uhat", ignore_cleanup_errors=True)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stop()
-        self._scratch.cleanup()
 
     def run(self, code: str) -> Outcome:
         process = self._revive()
@@ -68,9 +64,9 @@ class Kernel:
         return self._process
 
     def _start(self) -> None:
-        scratch = Path(self._scratch.name)
         try:
-            self._process = Watched(runtime.command(), scratch, runtime.environment(scratch))
+            home = runtime.folder()
+            self._process = Watched(runtime.command(), home, runtime.environment(home))
             fault, _ = self._ask(["run", self._setup], _TO_START)
         except OSError as error:
             raise runtime.Unavailable(str(error)) from error

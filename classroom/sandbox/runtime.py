@@ -47,10 +47,10 @@ def command() -> list[str]:
     return [_deno(), *_RUN, _allow("read", folder()), str(folder() / "start.mjs")]
 
 
-def environment(scratch: Path) -> dict[str, str]:
-    """Deno keeps web storage without asking, so no two processes may share these folders."""
-    places = dict.fromkeys(("DENO_DIR", "HOME", "TMPDIR"), str(scratch))
-    return places | {"DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+def environment(home: Path) -> dict[str, str]:
+    """Deno keeps web storage on disk without asking, so it is given nowhere to keep it."""
+    nowhere = dict.fromkeys(("DENO_DIR", "TMPDIR"), os.devnull)
+    return nowhere | {"HOME": str(home), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
 
 
 @cache

@@ -71,10 +71,19 @@ def test_a_server_cannot_be_reached(kernel):
 
 def test_one_submission_leaves_nothing_for_another(kernel):
     assert not kernel.run("open('note', 'w').write('x')").fault
-    assert javascript(kernel, "(localStorage.setItem('a', 'x'), localStorage.a)") == "gave x"
     with Kernel("from pyodide.code import run_js", Limits()) as other:
         assert "FileNotFoundError" in other.run("open('note')").fault
-        assert javascript(other, "localStorage.getItem('a')") == "gave null"
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "localStorage.setItem('a', 'x')",
+        "(await caches.open('a')).put('http://127.0.0.1/', new Response('x'))",
+    ],
+)
+def test_web_storage_cannot_fill_the_disk(kernel, expression):
+    assert javascript(kernel, expression).startswith("threw")
 
 
 def test_the_runtime_holds_no_master_and_no_test(kernel):
