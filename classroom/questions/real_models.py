@@ -11,19 +11,20 @@ from uhatbook.exercises import kinds
 def variant(rng: Random) -> Variant:
     shift, opening = rng.randint(1, 7), rng.randint(0, 7)
     (earn, spend), price = rng.sample("abcd", 2), rng.randint(2, 5)
-    extra, base, wanted = rng.randint(1, 6), rng.randint(2, 5), rng.randint(0, 2)
+    least, base, wanted = rng.randint(1, 6), rng.randint(2, 5), rng.randint(0, 2)
+    limit = rng.randint(3, 12)
 
     def no_induction(n: int) -> kinds.Exercise:
         judge = partial(judges.defeats_induction, n, shift, opening)
         return kinds.integers(None, "a list of whole numbers", judge)
 
-    def balanced(n: int) -> kinds.Exercise:
-        return _decoder(partial(judges.balances, {earn: n, spend: -price}))
+    def within_limit(n: int) -> kinds.Exercise:
+        return _decoder(partial(judges.within_limit, {earn: n, spend: -price}, limit))
 
-    def periodic_length(n: int) -> kinds.Exercise:
-        return _decoder(partial(judges.has_period, n, extra))
+    def large_remainder(n: int) -> kinds.Exercise:
+        return _decoder(partial(judges.large_remainder, n, least))
 
-    def long_division(n: int) -> kinds.Exercise:
+    def remainder_notes(n: int) -> kinds.Exercise:
         return _decoder(partial(judges.divides, n, base, wanted))
 
     given: dict[str, object] = {
@@ -32,19 +33,20 @@ def variant(rng: Random) -> Variant:
         "earn": earn,
         "spend": spend,
         "price": price,
-        "extra": extra,
+        "limit": limit,
+        "least": least,
         "base": base,
         "wanted": wanted,
     }
     questions = {
         "no_induction": Family((8, 9, 30), range(10, 61), no_induction),
-        "balanced": Family((1, 3), range(4, 13), balanced),
-        "periodic_length": Family((7, 10), range(11, 31), periodic_length),
-        "long_division": Family((3, 7), range(8, 21), long_division),
+        "within_limit": Family((1, 3), range(4, 41), within_limit),
+        "large_remainder": Family((7, 10), range(11, 61), large_remainder),
+        "remainder_notes": Family((3, 7, 16), range(8, 41), remainder_notes),
     }
     return Variant(given, questions)
 
 
 def _decoder(judge: kinds.Judge[object]) -> kinds.Exercise:
-    """These judges build the decoder themselves, since each allows it different things."""
+    """These judges read the answer themselves, since each wants its own shape."""
     return kinds.Exercise("value", lambda answer: answer, judge)

@@ -1,46 +1,22 @@
 """The judges of the assignment on Part V. Each takes the answer last.
 
-No verifier decides these decoders, so they are tested, on inputs that are the same in every run.
+No verifier decides every decoder. But each question fixes enough of the decoder's shape for its
+judge to work out a finite list of inputs, one of which goes wrong if any input does.
 """
 
-from collections.abc import Iterator, Mapping
-from itertools import accumulate, islice, pairwise, product
-from random import Random
-from typing import Any
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import combinations, count, islice, pairwise, product
+from math import floor, gcd, lcm
 
+from classroom.questions import real_models_decoders as decoders
 from uhatbook.exercises.feedback import Wrong
-from uhatbook.exercises.kinds import at_most
-from uhatlib.decoder import Decoder
-from uhatlib.errors import brief
+from uhatlib.affine import Number
+from uhatlib.errors import brief, spell_count
 
-_METHODS = ("head", "sum", "relu", "accept_if", "write")
-_MOST_STEPS, _LONGEST_RUN = 40, 200
+Line = tuple[Number, Number]  # a linear function of k, by its values at 0 and at 1
 
-
-def build(answer: Any, *, positions: bool) -> Decoder:
-    """The decoder for `(embedding, steps)`. A step is a method's name and a dict of its arguments.
-
-    The token `^`, if the embedding has it, is the start token.
-    """
-    match answer:
-        case [Mapping() as embedding, [*steps]]:
-            at_most(_MOST_STEPS, len(steps), "steps")
-        case _:
-            raise Wrong(f"The answer should be a pair (embedding, steps), not {brief(answer)}.")
-    model = Decoder(embedding, positions=positions, start="^" if "^" in embedding else None)
-    for number, step in enumerate(steps, start=1):
-        match step:
-            case [str(method), Mapping() as arguments] if method in _METHODS:
-                try:
-                    model = getattr(model, method)(**arguments)
-                except TypeError as error:
-                    raise Wrong(f"Step {number} has the wrong arguments: {error}") from None
-            case _:
-                raise Wrong(
-                    f"Step {number} should be a pair: one of {', '.join(_METHODS)}, and a dict of "
-                    f"its arguments. It is {brief(step)}."
-                )
-    return model
+_LARGEST_DENOMINATOR = 100
 
 
 def defeats_induction(n: int, shift: int, opening: int, text: list[int]) -> str:
@@ -64,83 +40,115 @@ def defeats_induction(n: int, shift: int, opening: int, text: list[int]) -> str:
     return f"Neither way of guessing is ever right in these {len(text):,} tokens."
 
 
-def balances(change: dict[str, int], answer: object) -> str:
-    model = build(answer, positions=False)
-    _check_shape(model, list(change), heads=2, width=16)
-    words = sorted(set(_accounts(change)), key=lambda word: (len(word), word))
-    for word in words:
-        totals = list(accumulate(change[token] for token in word))
-        _check_verdict(word, model.accepts(word), min(totals) == totals[-1] == 0)
-    return f"It is right on {len(words)} test words, of up to {len(words[-1]):,} tokens."
+def within_limit(change: dict[str, int], limit: int, answer: object) -> str:
+    """Decide an averaging decoder, from the counts of its two tokens.
 
-
-def _accounts(change: dict[str, int]) -> Iterator[str]:
-    """All short words, and longer ones that are in the language or only just outside it."""
+    Times the number of positions, each sum is linear in the counts. The decoder accepts when the
+    allowance exceeds the total of every subset of the penalties, so it accepts a convex set of
+    counts. If that set holds all the words with the balance 0, and one far outside the limits, then
+    it also holds a long word that is just outside. So a few balances are enough, at every length.
+    """
     (earn, wage), (spend, cost) = change.items()
-    for length in range(1, 6):
-        yield from map("".join, product(change, repeat=length))
-    rng = Random(0)
-    for rounds in (1, 1, 2, 2, 3, 16):
-        tokens = list(earn * -cost + spend * wage) * rounds
-        rng.shuffle(tokens)
-        totals = list(accumulate(change[token] for token in tokens))
-        lowest = totals.index(min(totals)) + 1
-        word = "".join(tokens[lowest:] + tokens[:lowest])  # from here the total is never negative
-        yield from (word, word[:-1], word + spend, word[1:] + word[0])
-    # After the long word: the least overdraft that is then repaid, and the least that is left over.
-    block, total = "", 0
-    while total or not block:
-        block += spend if total + cost >= 0 else earn
-        total += change[block[-1]]
-    totals = list(accumulate(change[token] for token in block))
-    least = totals.index(min(filter(None, totals))) + 1
-    yield from (word + block[least:] + block[:least], word + block[:least])
+    if set(decoders.averaging(answer).alphabet) != set(change):
+        raise Wrong(f"The embedding needs the tokens {earn} and {spend}, and may also have ^.")
+    shares = decoders.sums_by_token(answer)
+    step, mistakes = gcd(wage, cost), []
+
+    def margins(earned: int, spent: int) -> list[Number]:
+        counts = {earn: earned, spend: spent, "^": 1}
+        rows = ([counts[token] * x for x in sums] for token, sums in shares.items())
+        allowance, *penalties = map(sum, zip(*rows, strict=True))
+        sizes = range(len(penalties) + 1)
+        return [allowance - sum(some) for size in sizes for some in combinations(penalties, size)]
+
+    for balance in range(-step, limit + step + 1, step):
+        # The shortest word with this balance. The others add tokens that cancel, k times over.
+        a = next(
+            a
+            for a in count(int(balance == 0))
+            if balance <= a * wage and (a * wage - balance) % cost == 0
+        )
+        b, more_a, more_b = (balance - a * wage) // cost, -cost // step, wage // step
+        for k in _turning_points(zip(margins(a, b), margins(a + more_a, b + more_b), strict=True)):
+            earned, spent = a + k * more_a, b + k * more_b
+            if (accepted := min(margins(earned, spent)) > 0) != (0 <= balance <= limit):
+                mistakes.append((earned + spent, earned, spent, balance, accepted))
+    if mistakes:
+        _, earned, spent, balance, accepted = min(mistakes)
+        tokens = f"{spell_count(earned)} of {earn!r} and {spell_count(spent)} of {spend!r}"
+        raise _mistake(f"a word with {tokens}, whose balance is {balance}", accepted)
+    return "Proved, in exact fractions, for words of every length."
 
 
-def has_period(n: int, extra: int, answer: object) -> str:
-    model = build(answer, positions=True)
-    _check_shape(model, ["a"], heads=1, width=7)
-    if not (acceptance := model.trace("a" * _LONGEST_RUN).acceptance):
-        raise Wrong("The model needs an `accept_if` step.")
-    # The model is causal, so one run has its verdict on every prefix.
-    for length, total in enumerate(acceptance[-_LONGEST_RUN:], start=1):
-        _check_verdict("a" * length, total > 0, length % n == extra)
-    return f"It is right at every length up to {_LONGEST_RUN}."
+def large_remainder(n: int, least: int, answer: object) -> str:
+    """Decide a dividing decoder, by splitting the lengths into arithmetic progressions.
+
+    Along one whose step is a multiple of n and of the slope's denominator, the right verdict is
+    constant, and the whole number nearest to the target is linear. The head attends there, or to
+    position 0 or i if that is out of range. In each of these cases the verdict's sum is linear too.
+    """
+    target, accept = decoders.target_and_verdict(answer)
+    slope = Fraction(target([1])[0] - target([0])[0])
+    if slope.denominator > _LARGEST_DENOMINATOR:
+        raise Wrong(
+            f"The weight of i in the target needs a denominator of at most {_LARGEST_DENOMINATOR}. "
+            "Write it as a fraction, as in '1/3*i', and not as a decimal."
+        )
+    period = lcm(n, slope.denominator)
+
+    def nearest(i: int) -> int:
+        return floor(target([i])[0] + Fraction(1, 2))
+
+    def deciding(i: int) -> list[Number]:
+        j = nearest(i)
+        return [j, i - j, *(accept([i, attended])[0] for attended in (0, j, i))]
+
+    lengths = (
+        i + k * period
+        for i in range(1, period + 1)
+        for k in _turning_points(zip(deciding(i), deciding(i + period), strict=True))
+    )
+    for i in sorted(lengths):
+        j = min(max(nearest(i), 0), i)
+        if (accepted := accept([i, j])[0] > 0) != (i % n >= least):
+            where = f"the remainder is {i % n} and the head attends to position {spell_count(j)}"
+            raise _mistake(f"the length {spell_count(i)}, where {where}", accepted)
+    return "Proved, in exact fractions, for every length."
 
 
 def divides(n: int, base: int, wanted: int, answer: object) -> str:
-    digits = "0123456789"[:base]
-    model = build(answer, positions=True)
-    notes = [f"r{k}" for k in range(n)]
-    _check_shape(model, [*digits, "=", *notes, "Y", "N"], heads=2, width=24)
-    # Every remainder meets every digit, and the end of the prompt, in a number below n * base.
-    rng = Random(0)
-    numbers = [_spelt(number, base) for number in range(n * base)]
-    numbers += ["".join(rng.choices(digits, k=length)) for length in (8, 9, 20, 60)]
-    for number in numbers:
+    """Decide a writing decoder, whose next token depends only on its last and on the fetched one.
+
+    Every such pair occurs for a single digit, or for a remainder followed by at most one digit.
+    """
+    digits, notes = "0123456789"[:base], [f"r{k}" for k in range(n)]
+    model = decoders.writing(answer)
+    if set(model.alphabet) != {*digits, "=", *notes, "Y", "N"}:
+        raise Wrong(f"The embedding needs the tokens 0 to {base - 1}, =, r0 to r{n - 1}, Y and N.")
+    starts = ["", *(_spelt(remainder, base) for remainder in range(n))]
+    numbers = set(map("".join, product(starts, ["", *digits]))) - {""}
+    for number in sorted(numbers, key=lambda number: (len(number), number)):
         remainders = [int(number[: k + 1], base) % n for k in range(len(number))]
         expected = [*(notes[r] for r in remainders), "Y" if remainders[-1] == wanted else "N"]
-        written = list(islice(model.stream([*number, "="]), len(expected) + 1))
+        written = list(islice(model.stream([*number, "="]), len(expected)))
         if written != expected:
             raise Wrong(
                 f"After {number + '='!r} it writes {' '.join(written)!r}, and should write "
-                f"{' '.join(expected)!r} and stop."
+                f"{' '.join(expected)!r}."
             )
-    return f"It writes the right tokens for {len(numbers)} numbers, of up to 60 digits."
+    return "Every step that can occur is right, which proves it for numbers of every length."
+
+
+def _turning_points(lines: Iterable[Line]) -> list[int]:
+    """0, and the whole numbers beside each root. No line's sign first changes at any other k."""
+    roots = [floor(Fraction(at_0, at_0 - at_1)) for at_0, at_1 in lines if at_0 != at_1]
+    return sorted({0, *(k for root in roots for k in (root, root + 1) if k > 0)})
 
 
 def _spelt(number: int, base: int) -> str:
     return (_spelt(number // base, base) if number >= base else "") + str(number % base)
 
 
-def _check_shape(model: Decoder, tokens: list[str], heads: int, width: int) -> None:
-    if set(model.alphabet) != set(tokens):
-        raise Wrong(f"The embedding needs the tokens {', '.join(tokens)}, and may also have ^.")
-    at_most(heads, model.size().heads, "heads")
-    at_most(width, model.size().width, "coordinates")
-
-
-def _check_verdict(word: str, accepted: bool, wanted: bool) -> None:
-    if accepted != wanted:
-        does, should = ("accepts", "reject") if accepted else ("rejects", "accept")
-        raise Wrong(f"It {does} {word!r}, of length {len(word)}, which it should {should}.")
+def _mistake(word: str, accepted: bool) -> Wrong:
+    does, should = ("accepts", "reject") if accepted else ("rejects", "accept")
+    return Wrong(f"It {does} {word}. It should {should} that.")

@@ -1,7 +1,8 @@
 """The assignment for Part II. Each function draws one question, and adds to what is given."""
 
-from itertools import combinations
 from random import Random
+
+import numpy as np
 
 from classroom.questions.sheet import Family, Variant
 from classroom.questions.targets import automaton, excess, first_accepts_at, same_within
@@ -27,7 +28,7 @@ def variant(rng: Random) -> Variant:
 
 
 def _same_habit(rng: Random, given: dict[str, object]) -> Family:
-    letters = "".join(rng.sample("abcdefghkmnpqrstuvwxyz", 7))
+    letters = "".join(rng.sample("abcdefghkmnpqrstuvwxyz", 8))
     mark = letters[0]
     given.update(letters=letters, mark=mark, second=letters[1], third=letters[2])
 
@@ -44,7 +45,7 @@ def _same_habit(rng: Random, given: dict[str, object]) -> Family:
             letters[:n], "last", lambda answer: same_within(answer, target, attention=3)
         )
 
-    return Family((3, 5), (2, 4, 6, 7), at)
+    return Family((3, 5), (2, 4, 6, 7, 8), at)
 
 
 def _slow_walk(rng: Random, given: dict[str, object]) -> Family:
@@ -97,27 +98,30 @@ def _no_clash(rng: Random, given: dict[str, object]) -> Family:
     given.update(busy=busy, free=free, shift=shift)
 
     def at(n: int) -> Exercise:
-        def clash(left: str, right: str) -> bool:
-            return any(left[k] == right[(k + shift) % n] == busy for k in range(n))
+        def hours(timetable: str) -> int:
+            """A bit for each hour at which the room is needed."""
+            return int(timetable.replace(busy, "1").replace(free, "0"), 2)
 
         def judge(answer: list[Word]) -> str:
             if len(answer) != 2**n:
                 raise Wrong(f"It should have {2**n} words, and it has {len(answer):,}.")
-            halves = []
-            for word in map("".join, answer):
+            words = list(map("".join, answer))
+            alice, bob = np.zeros((2, len(words)), int)
+            for k, word in enumerate(words):
                 if word.count("#") != 1 or word.index("#") != n or len(word) != 2 * n + 1:
                     raise Wrong(f"Each word should be {n} letters, then #, then {n} letters.")
-                if clash(word[:n], word[n + 1 :]):
+                left, right = word.split("#")
+                alice[k], bob[k] = hours(left), hours(right[shift:] + right[:shift])
+                if alice[k] & bob[k]:
                     raise Wrong(f"{word} has a clash, so it is not in the language.")
-                halves.append((word[:n], word[n + 1 :]))
-            for (u, v), (x, y) in combinations(halves, 2):
-                if not clash(u, y) and not clash(x, v):
+                clashes = (alice[:k] & bob[k]) | (alice[k] & bob[:k])
+                if not clashes.all():
                     raise Wrong(
-                        f"Swapping the halves of {u}#{v} and {x}#{y} gives two words that are "
-                        "both still in the language."
+                        f"Swapping the halves of {words[clashes.argmin()]} and {word} gives two "
+                        "words that are both still in the language."
                     )
             return f"It is a fooling set, so every NFA has at least {2**n} states."
 
         return kinds.words(busy + free + "#", judge)
 
-    return Family((4, 5), range(6, 10), at)
+    return Family((4, 5), range(6, 13), at)

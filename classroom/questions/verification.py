@@ -2,15 +2,14 @@
 
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate, combinations
+from itertools import combinations
 from random import Random
 
 from classroom.questions import verification_judges as judges
 from classroom.questions.sheet import Family, Variant
 from classroom.questions.targets import automaton
+from classroom.questions.verification_rounds import slow_loop
 from uhatbook.exercises import kinds
-from uhatlib import ltl, uhat
-from uhatlib.uhat import UHAT, Affine, Attention, ReLU
 
 Part = tuple[dict[str, object], kinds.Exercise | Family]  # what it gives, and its judge
 
@@ -20,7 +19,7 @@ def variant(rng: Random) -> Variant:
         "long_search": _long_search(rng),
         "fooling_set": _doors(rng),
         "late_mistake": _late_mistake(rng),
-        "one_wrong_weight": _bug(rng),
+        "slow_loop": _slow_loop(rng),
     }
     given = {name: thing for things, _ in parts.values() for name, thing in things.items()}
     return Variant(given, {name: judge for name, (_, judge) in parts.items()})
@@ -66,17 +65,10 @@ def _doors(rng: Random) -> Part:
     return given, kinds.Exercise("value", judges.as_pairs, partial(judges.fools, doors, pairs))
 
 
-def _bug(rng: Random) -> Part:
-    tokens = rng.sample("abcdef", 6)
-    places = accumulate(rng.randint(2, 3) for _ in tokens)
-    errors = [rng.randint(-1, 1) for _ in tokens]
-    errors[rng.randint(1, 4)] = -rng.randint(11, 14)
-    vectors = {t: [x, x * x + e] for t, x, e in zip(tokens, places, errors, strict=True)}
-    query, both_ways = Affine([[2, 0], [0, 0]], [0, -1]), Affine([[1, 0, -1, 0], [-1, 0, 1, 0]])
-    head = Attention(query, Affine.identity(2), both_ways)
-    verdict = uhat.position_wise(Affine([[-1, -1]], [1]))
-    tidy = UHAT(dict(sorted(vectors.items())), [head, ReLU(0), ReLU(1), verdict], [1])
-    suspect = uhat.scrambled(tidy, seed=rng.randrange(10**6))
-    spec = ltl.parse(" | ".join(f"{t} & P {t}" for t in "abcdef"), "abcdef", at="last")
-    judge = partial(judges.mended, suspect, spec)
-    return {"suspect": suspect, "spec": spec}, kinds.value(UHAT, "a UHAT", judge)
+def _slow_loop(rng: Random) -> Part:
+    events = "".join(rng.sample("abdefghkmnpqrstuvxyz", 11))
+
+    def at(n: int) -> kinds.Exercise:
+        return kinds.value(list, "a list of rounds", partial(slow_loop, "ocw" + events[:n], 2**n))
+
+    return {"events": events}, Family((2, 8), range(4, 12), at)

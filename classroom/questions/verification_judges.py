@@ -7,13 +7,12 @@ from math import isfinite
 import numpy as np
 
 from uhatbook.exercises.feedback import Wrong
-from uhatbook.exercises.kinds import at_most, check_alphabet, same_language
+from uhatbook.exercises.kinds import at_most, check_alphabet
 from uhatlib import ltl, verify
 from uhatlib.budget import SOME_SECONDS
 from uhatlib.dfa import DFA
 from uhatlib.errors import brief
-from uhatlib.model import MAX_TRACE_LENGTH, Model
-from uhatlib.uhat import UHAT, Attention
+from uhatlib.model import MAX_TRACE_LENGTH
 from uhatlib.words import Word, WordLike, as_word
 
 Pairs = list[tuple[WordLike, WordLike]]
@@ -125,23 +124,3 @@ def fools(target: DFA, wanted: int, answer: Pairs) -> str:
     if len(pairs) < wanted:
         raise Wrong(f"This is a fooling set, but of size {len(pairs)}, and {wanted} is possible.")
     return f"Each two pairs were crossed, so every automaton needs {len(pairs)} states."
-
-
-def mended(suspect: UHAT, spec: Model, answer: UHAT) -> str:
-    def shape(model: UHAT) -> list[object]:
-        layers = (
-            (layer.mask, layer.tie, layer.C.inputs, layer.C.outputs)
-            if isinstance(layer, Attention)
-            else layer
-            for layer in model.layers
-        )
-        return [set(model.alphabet), model.at, *layers]
-
-    if shape(answer) != shape(suspect):
-        raise Wrong("Keep the tokens, layers, widths, masks, ties and output position as they are.")
-    embedding = {token: answer.embedding[token] for token in suspect.alphabet}
-    before, after = suspect.dense(), UHAT(embedding, answer.layers, answer.accept).dense()
-    changed = sum(int(np.sum(before[name] != after[name])) for name in before)
-    if changed > 1:
-        raise Wrong(f"{changed} weights differ from the suspect's, and only one may.")
-    return same_language(answer, spec)

@@ -5,9 +5,11 @@ judge's own target, since a student can write that down from the statement.
 """
 
 import contextlib
-from itertools import permutations
+from dataclasses import fields
+from itertools import permutations, product
 from unittest import mock
 
+import numpy as np
 import pytest
 
 from classroom.questions import Sheet
@@ -21,6 +23,7 @@ from uhatlib import (
     declared,
     decoder,
     gallery,
+    hybrid,
     minimise,
     tiling,
     translate,
@@ -38,6 +41,7 @@ OF_A_SIZE = (
     gallery.repeated_block,
     gallery.stair,
     tiling.counter,
+    tiling.counter_word,
     tiling.row_counter,
 )
 
@@ -73,7 +77,15 @@ def smallest_future(model, budget):
     return minimise.smallest_formula(model, operators="future", budget=budget)
 
 
+def minimal_sample(model, budget):
+    """Accepted words, cut in two for a fooling set, and as many as the DFA has live states."""
+    dfa = translate.to_dfa(model, budget=budget)
+    words = dfa.sample(10, min(dfa.num_states - 1, 100), budget=budget)
+    return [(word[:5], word[5:]) for word in words]
+
+
 ON_ONE_MODEL = (
+    minimal_sample,
     looking_forward,
     smallest_future,
     minimise.simplify,
@@ -97,6 +109,29 @@ def stock(n):
     yield from (
         (make.__name__, make()) for make in (decoder.copy, decoder.majority, decoder.parity)
     )
+
+
+def stock_layers(n):
+    """The layers of the library's hybrids, as the dicts that the questions ask for."""
+    models = (hybrid.copy_model(n, "abc", relative=True), hybrid.recall_model(1, n))
+    for layer in (layer for model in models for layer in model.layers):
+        for part in getattr(layer, "heads", [layer]):
+            yield (
+                f"a stock {type(part).__name__}",
+                {f.name: getattr(part, f.name) for f in fields(part)},
+            )
+
+
+def collisions(task, layer):
+    """The library's search, on a layer that reads each token's number. Rounding helps it."""
+    values = np.arange(1, len(task.alphabet) + 1)[:, None]
+    model = hybrid.Hybrid(task, values, [layer], np.zeros((len(task.alphabet), 1)))
+    for decimals, length in product((None, 0), (3, 6)):
+        step = hybrid.bounds.ssm_step(model, decimals)
+        search = attempt(
+            decimals, hybrid.bounds.find_collision, task, step, length=length, budget=BUDGET
+        )
+        yield from ((label, (*found.prefixes, found.query)) for label, found in search if found)
 
 
 def givens(sheet, n):
@@ -123,6 +158,8 @@ def obvious_answers(sheet, question, n, solution):
     yield from stock(n)
     given = list(givens(sheet, n))
     yield from given
+    if sheet.name == "hybrids":
+        yield from stock_layers(n) if n else collisions(sheet.given.copying, sheet.given.checksums)
     for label, problem in given:
         if isinstance(problem, tiling.Problem):
             yield from attempt(label, tiling.program, problem)
@@ -157,9 +194,21 @@ def winning_calls(sheet, question, solution):
 @pytest.mark.parametrize(
     ("name", "question"), [(name, q) for name in masters.NAMES for q in Sheet(name)._questions]
 )
-def test_no_obvious_library_call_earns_points(name, question):
-    sheet, answers = masters.solutions(name, 0)
+@pytest.mark.parametrize("seed", [0, 1])
+def test_no_obvious_library_call_earns_points(name, question, seed):
+    sheet, answers = masters.solutions(name, seed)
     assert not winning_calls(sheet, question, answers[question])
+
+
+def test_the_library_calls_are_judged_on_their_merits_and_not_their_form():
+    sheet = Sheet("hybrids")
+    _, rounded = next(collisions(sheet.given.copying, sheet.given.checksums))
+    assert "The states differ" in sheet.check("collision", rounded).message
+    _, latch = next(stock_layers(3))
+    assert "has dimension" in sheet.check_at("dial", 3, latch).message
+    sheet = Sheet("verification")
+    pairs = minimal_sample(sheet.given.doors, BUDGET)
+    assert "can swap endings" in sheet.check("fooling_set", pairs).message
 
 
 def test_a_question_that_the_library_answers_is_caught():

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from classroom.questions import Sheet
@@ -62,3 +64,26 @@ def test_a_fooling_set_needs_every_word_and_every_pair():
     assert "Swapping" in says("no_clash", 4, ["#".join([given.free * 4] * 2), *right[1:]])
     assert "has a clash" in says("no_clash", 4, ["#".join([given.busy * 4] * 2), *right[1:]])
     assert "then #" in says("no_clash", 4, [given.busy, *right[1:]])
+
+
+def test_every_pair_of_timetables_is_judged_by_the_statements_clash():
+    sheet = Sheet("tilings")
+    busy, shift, right = sheet.given.busy, sheet.given.shift, solution("no_clash", 4)
+
+    def clash(alice, bob):
+        return any(alice[k] == bob[5 + (k + shift) % 4] == busy for k in range(4))
+
+    verdicts = set()
+    for letters in itertools.product(busy + sheet.given.free, repeat=8):
+        word = "".join(letters[:4]) + "#" + "".join(letters[4:])
+        fools = not clash(word, word) and all(clash(word, x) or clash(x, word) for x in right[:-1])
+        assert bool(sheet.check_at("no_clash", 4, [*right[:-1], word])) == fools
+        verdicts.add(fools)
+    assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize(("question", "n"), [("same_habit", 8), ("no_clash", 12)])
+def test_the_grader_may_draw_a_large_size_and_decides_it(question, n):
+    sheet = Sheet("tilings")
+    assert any(n in sheet.sizes(question, bytes([salt])) for salt in range(20))
+    assert sheet.check_at(question, n, solution(question, n))

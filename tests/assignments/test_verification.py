@@ -1,5 +1,6 @@
 """The judges of the assignment on Part III, on answers other than the master's."""
 
+import json
 from fractions import Fraction
 from itertools import combinations, product
 from random import Random
@@ -7,10 +8,10 @@ from random import Random
 import numpy as np
 import pytest
 
+from classroom.answers import decode, to_text
 from classroom.questions.verification_judges import first_mistake
 from tests.assignments.masters import solutions
 from uhatlib import ltl, translate, words
-from uhatlib.uhat import UHAT, Attention
 
 
 @pytest.fixture(params=[0, 1])
@@ -24,12 +25,6 @@ def refused(sheet, question, answer, because="", n=None):
     assert feedback.status == "wrong", feedback
     assert because in feedback.message
     return feedback.message
-
-
-def with_weight(model, token, k, value):
-    embedding = {x: list(vector) for x, vector in model.embedding.items()}
-    embedding[token][k] = value
-    return UHAT(embedding, model.layers, model.accept)
 
 
 def test_the_doors_are_the_language_that_the_question_states(solved):
@@ -63,28 +58,65 @@ def test_mistakes_in_a_fooling_set(solved):
     refused(sheet, "fooling_set", repeats, "can swap endings")
 
 
-def test_every_repair_of_one_weight_counts_and_nothing_else(solved):
-    sheet, given, answers = solved
-    before, after = given.suspect.embedding, answers["one_wrong_weight"].embedding
-    ((token, k),) = [(x, k) for x in before for k in (0, 1) if before[x][k] != after[x][k]]
-    change = after[token][k] - before[token][k]
-    nearby = with_weight(given.suspect, token, k, after[token][k] + change / 100)
-    reordered = dict(reversed(nearby.embedding.items()))
-    assert sheet.check("one_wrong_weight", UHAT(reordered, nearby.layers, nearby.accept))
+def head_accepts(own, value, log):
+    fetched = [value[token] for token in log[:-1] if token in value]
+    return own.get(log[-1], 0) + (fetched[-1] if fetched else 0) > 0
 
-    refused(sheet, "one_wrong_weight", given.suspect, "which it should accept")
-    too_far = with_weight(given.suspect, token, k, after[token][k] + 2 * change)
-    refused(sheet, "one_wrong_weight", too_far, "which it should accept")
-    refused(
-        sheet,
-        "one_wrong_weight",
-        UHAT(after, nearby.layers, [2 * nearby.accept[0]]),
-        "2 weights differ",
-    )
-    head, *rest = nearby.layers
-    retied = UHAT(after, [Attention(head.A, head.B, head.C, tie="leftmost"), *rest], nearby.accept)
-    for other in (retied, translate.to_uhat(given.spec)):
-        refused(sheet, "one_wrong_weight", other, "as they are")
+
+def test_rounds_are_judged_as_the_heads_and_the_rule_run(solved):
+    sheet, given, _ = solved
+    tokens, rng, outcomes = "ocw" + given.events[:2], Random(0), set()
+    rule = ltl.parse("w & (!c S o)", tokens, at="last")
+
+    def weights():
+        return {token: rng.randint(-2, 2) for token in rng.sample(tokens, rng.randint(0, 5))}
+
+    for _ in range(30):
+        rounds = []
+        for _ in range(60):
+            own, value = weights(), weights()
+            log = "".join(rng.choices(tokens + "ow", k=rng.randint(1, 5)))
+            logs = [*(earlier for _, _, earlier in rounds), log]
+            wrong = [head_accepts(own, value, x) != rule.accepts(x) for x in logs]
+            outcome = "not fit" if any(wrong[:-1]) else "could run" if wrong[-1] else "is right"
+            refused(sheet, "slow_loop", [*rounds, (own, value, log)], outcome, n=8)
+            outcomes.add(outcome)
+            if outcome == "could run":
+                rounds.append((own, value, log))
+    assert len(outcomes) == 3
+
+
+def test_mistakes_in_a_slow_loop(solved):
+    sheet, given, answers = solved
+    rounds = answers["slow_loop"](4)
+    for wrong, because in [
+        (rounds[::-1], "round 2 does not fit"),
+        ([rounds[0]] * 16, "round 2 does not fit"),
+        ([(own, value, "w") for own, value, _ in rounds], "wrongly accepts 'w', from round 1"),
+        ([(own, value, "o" + log) for own, value, log in rounds], "no counterexample"),
+        (rounds[1:], "15 rounds of 16"),
+        (rounds * 2, "Give 16 rounds"),
+        ([], "0 rounds of 16"),
+        ([rounds[0][:2]], "two dicts and a string"),
+        ([({}, {}, given.events[4])], "the tokens are"),
+        ([({}, {}, "")], "1 to 100 tokens"),
+        ([({"w": 0.5}, {}, "w")], "Use integers"),
+        ([({"w": 2**64}, {}, "w")], "Use integers"),
+    ]:
+        refused(sheet, "slow_loop", wrong, because, n=4)
+
+
+def test_a_greedy_search_with_the_checker_in_its_loop_falls_short(solved):
+    sheet, given, _ = solved
+    tokens, rng, rounds = "ocw" + given.events[:6], Random(0), []
+    for _ in range(2000):
+        own, value = ({x: rng.randint(-3, 2) for x in tokens if rng.random() < 0.5} for _ in "ov")
+        longer = [*rounds, (own, value, "".join(rng.choices(tokens, k=rng.randint(1, 8))))]
+        said = sheet.check_at("slow_loop", 6, longer)
+        assert not said
+        if "could run" in said.message:
+            rounds = longer
+    assert len(rounds) > 6
 
 
 def test_the_long_search_must_be_exact_small_and_in_the_past(solved):
@@ -130,3 +162,8 @@ def test_the_mistake_must_come_at_the_right_length(solved):
     refused(sheet, "late_mistake", tables | {"value": [1, 1, 0]}, "hardened", n=9)
     refused(sheet, "late_mistake", tables | {"value": [1, np.nan, 0]}, "no finite number", n=9)
     refused(sheet, "late_mistake", tables | {"own": [1]}, "a number for each", n=9)
+
+
+def test_the_rounds_travel_as_data(solved):
+    sheet, _, answers = solved
+    assert sheet.check_at("slow_loop", 5, decode(json.loads(to_text(answers["slow_loop"](5)))))
