@@ -28,8 +28,6 @@ sphinx:
     nb_execution_show_tb: true
     nb_execution_raise_on_error: true
     nb_merge_streams: true
-    nb_code_prompt_show: Show the code
-    nb_code_prompt_hide: Hide the code
     autodoc_member_order: bysource
     autodoc_typehints: none
     default_role: literal

@@ -85,8 +85,9 @@ class Gradebook(Roster):
             return fitting[0]
         titles = "; ".join(self.header[k] for k in fitting or items)
         advice = f"Give one of these as COLUMN=: {titles}"
+        count = f"{len(fitting)} columns" if fitting else "no column"
         raise UhatError(
-            f"{self._path} has {len(fitting) or 'no'} columns for {column or assignment!r}. "
+            f"{self._path} has {count} whose title holds {column or assignment!r}. "
             + (advice if items else "Create the assignment in the course system, and export again")
         )
 

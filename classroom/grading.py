@@ -114,7 +114,7 @@ def _judged(judge: Judge, name: str, answer: _Answer) -> Verdict:
             undecided = undecided or verdict
         elif verdict.status != "correct":
             return verdict
-    sizes = ", ".join(str(n) for n, _ in answer)
+    sizes = ", ".join(map(str, sorted(n or 0 for n, _ in answer)))
     return undecided or Verdict("correct", f"It is right for n = {sizes}.")
 
 

@@ -143,9 +143,12 @@ def _answer(row: Row, question: Question) -> str:
         typed = f"<details><summary>As typed</summary>{html}</details>"
         html = f'<div class="work">{typeset.html(finding.work)}</div>{typed}'
     if finding.status != "written":
-        html += finding.html or f"<p>{escape(finding.message)}</p>"
+        html += (
+            finding.html.replace("<b>Not yet.</b>", "<b>Wrong.</b>")
+            or f"<p>{escape(finding.message)}</p>"
+        )
     mark = row.marks[question.name]
     if mark.points is not None or mark.comment:
         lead = "From" if mark.points is None else "Marked by"
-        html += f"<p><b>{lead} the instructor.</b> {escape(mark.comment)}</p>"
+        html += f"<p><b>{lead} the instructor.</b></p>{typeset.html(mark.comment)}"
     return html

@@ -62,6 +62,8 @@ def write(
     for row in rows:
         if row.late:
             say(f"{row.submission.label} is {row.late}")
+        for flag in (flag for mark in row.marks.values() for flag in mark.flags):
+            say(f"{row.submission.label}: {flag}")
     if strays := sum(any("has seed" in flag for flag in row.result.flags) for row in rows):
         say(f"Made with another seed than {master.seed}: {strays} of {len(rows)}. Is SEED= right?")
     say(f"Grades: {os.path.relpath(grades)}")

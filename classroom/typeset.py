@@ -1,6 +1,7 @@
 """Markdown with TeX in it, as HTML and MathML that need no script and no network."""
 
 import re
+import unicodedata
 from html import escape, unescape
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -17,6 +18,9 @@ _ATTRIBUTES = re.compile(
 )
 _BRACKETS = re.compile(r"(`+[^`]*`+|\\\\)|\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
 _INLINE_DATA = re.compile(r"data:[\w/+.-]*;base64,[\w+/=]+")
+_TEXT_WITH_FORMULAS = re.compile(r"\\text\{[^{}$]*(\$[^{}$]+\$[^{}$]*)+\}")
+_BARE_LETTER = re.compile(r"(\\math[a-z]+)\s+(\w)")  # without braces it would lose its font
+_STROKE = "\N{BIG SOLIDUS}"  # the converter's \not, which a browser may not draw
 _LONGEST_FORMULA = 5_000  # characters
 
 
@@ -28,7 +32,8 @@ def html(text: str, *, is_trusted: bool = False) -> str:
         parser.disable(["link", "image", "autolink", "reference"])
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
     parser.use(amsmath_plugin, renderer=lambda tex: _formula(tex, {"display_mode": True}))
-    tokens = parser.parse(_BRACKETS.sub(_with_dollars, without_data(text)))
+    text = _TEXT_WITH_FORMULAS.sub(_in_pieces, without_data(text))
+    tokens = parser.parse(_BRACKETS.sub(_with_dollars, text))
     for token in tokens:
         if token.type.startswith("heading"):
             token.tag = "h4"  # below the page's own headings
@@ -40,6 +45,10 @@ def without_data(text: str) -> str:
     return _INLINE_DATA.sub("pasted picture", text)
 
 
+def _in_pieces(found: re.Match[str]) -> str:
+    return re.sub(r"\$([^$]+)\$", r"}\1\\text{", found[0])
+
+
 def _with_dollars(found: re.Match[str]) -> str:
     return found[1] or (f"${found[2].strip()}$" if found[2] else f"$${found[3]}$$")
 
@@ -49,15 +58,30 @@ def _formula(tex: str, options: dict[str, Any]) -> str:
     # A macro can be made to expand without end.
     if len(tex) > _LONGEST_FORMULA or re.search(r"\\(def|(re)?new|Declare)", tex):
         return typed
-    # The converter would drop what is unfinished.
-    if (bare := re.sub(r"\\.", "", tex)).count("{") != bare.count("}"):
+    # The converter would drop what is unfinished, or follows a percent sign.
+    if (bare := re.sub(r"\\.", "", tex)).count("{") != bare.count("}") or "%" in bare:
         return typed
     try:
         display = "block" if options["display_mode"] else "inline"
         aligned = re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", tex)
-        return _markup(convert_to_element(aligned, display=display))
+        formula = convert_to_element(_BARE_LETTER.sub(r"\1{\2}", aligned), display=display)
+        _strike_through(formula)
+        # Chromium draws no enclosure, so what was crossed out would stand.
+        return typed if formula.findall(".//menclose") else _markup(formula)
     except Exception:  # the converter's errors have no common base
         return typed
+
+
+def _strike_through(formula: Element) -> None:
+    """Join each stroke to the symbol after it."""
+    symbols = (element for element in formula.iter() if element.text)
+    for stroke in symbols:
+        if unescape(stroke.text or "") == _STROKE:
+            symbol, stroke.text = next(symbols), ""
+            struck = unescape(symbol.text or "").replace("\N{MODELS}", "\N{TRUE}")
+            symbol.text = unicodedata.normalize(
+                "NFC", struck + "\N{COMBINING LONG SOLIDUS OVERLAY}"
+            )
 
 
 def _markup(element: Element) -> str:

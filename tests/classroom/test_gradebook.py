@@ -112,7 +112,7 @@ def test_the_rosters_id_is_shown_and_a_shared_one_is_flagged(tmp_path):
 @pytest.mark.parametrize(
     ("text", "column", "cause"),
     [
-        (CANVAS, "Essay", r"no columns.*Quiz \(7\); HW 1"),
+        (CANVAS, "Essay", r"no column .*Quiz \(7\); HW 1"),
         (CANVAS.replace("Quiz", "More languages"), "", "2 columns"),
         (CANVAS.replace(",12,", ",11,"), "", "a number of their own"),
         (CANVAS.replace(",12,", ",1.2E+11,"), "", "a number of their own"),

@@ -41,3 +41,19 @@ def test_a_student_adds_no_markup(text):
     for tag in page.find_all():
         assert tag.name in ("p", "span", "code") or tag.name.startswith("m")
         assert not {"href", "src", "style"} & set(tag.attrs)
+
+
+@pytest.mark.parametrize(
+    ("tex", "shown"),
+    [
+        (r"w \not\models f", "w\N{NOT TRUE}f"),
+        (r"a \not= b \not{<} c", "a\N{NOT EQUAL TO}b\N{NOT LESS-THAN}c"),
+        (r"\mathbf F", "\N{MATHEMATICAL BOLD CAPITAL F}"),
+        (r"\text{if $j$ works}", "if j works"),
+        (r"a \not", r"a \not"),
+        (r"\cancel{x}", r"\cancel{x}"),
+        ("n % 2 = 1", "n % 2 = 1"),
+    ],
+)
+def test_a_formula_loses_none_of_its_meaning(tex, shown):
+    assert " ".join(parsed(f"${tex}$").text.split()) == shown

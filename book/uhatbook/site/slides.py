@@ -19,7 +19,9 @@ _PROSE = "p, ul, ol, table, .math, .pst-scrollable-table-container, [class*=high
 _STATEMENT = ".uhat-box:not(.uhat-predict, .uhat-remark)"
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?![a-z])")
 _NEXT_SENTENCE = ' </span><span class="sentence">'
-_HOW_TO_TYPE = re.compile(r'<span class="sentence">If you answer in code.*', re.DOTALL)
+_HOW_TO_TYPE = re.compile(
+    r'<span class="sentence">(If you answer in code|You can type).*', re.DOTALL
+)
 _WIDE = 2.1  # a figure this many times as wide as it is high has its caption below, not beside
 _PAGE = """<!DOCTYPE html>
 <html lang="en" class="print-pdf">
