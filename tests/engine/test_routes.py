@@ -10,15 +10,16 @@ from uhatlib import Budget, brasp, ltl
 from uhatlib.budget import Meter
 from uhatlib.dfa import DFA
 from uhatlib.dfa.automaton import dfa_from_table
-from uhatlib.engine import automata, exploring, pruning, signals, stepping, subsets
+from uhatlib.engine import automata, bimachines, exploring, pruning, signals, stepping
 from uhatlib.engine.abstraction import Abstraction
 from uhatlib.engine.automata import Automaton
 from uhatlib.engine.brute_force import BruteForce
+from uhatlib.engine.cases import Cases
+from uhatlib.engine.evaluating import Evaluator
 from uhatlib.engine.machine import RegisterMachine
 from uhatlib.engine.merging import merged
 from uhatlib.engine.network import Compiler
 from uhatlib.engine.parts import ProductBuilder
-from uhatlib.engine.transducer import NFABuilder
 from uhatlib.translate.dispatch import as_verdict
 from uhatlib.verify import textbook
 
@@ -56,19 +57,68 @@ def any_model(seed):
     return [random_formula, random_program, random_uhat][seed % 3](random.Random(seed), "abc")
 
 
-@pytest.mark.parametrize("most_bits", [0, 256])
+def by_bimachines(verdict, tokens=3):
+    return Evaluator([verdict.signal], verdict.at, tokens, Meter()).automaton(verdict.signal)
+
+
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("seed", range(90))
+def test_bimachines_and_the_product_of_parts(seed, packed, monkeypatch):
+    monkeypatch.setattr(bimachines, "SHORT_TURN", 0 if packed else 10**9)
+    monkeypatch.setattr(automata, "_MOST_ROUNDS", seed % 2 * 100)
+    model = any_model(seed)
+    expected = textbook.to_dfa(model)
+    assert as_dfa(by_bimachines(verdict_of(model))) == expected
+    parts = ProductBuilder(verdict_of(model), 3, Meter()).automaton()
+    assert as_dfa(parts) == expected
+    assert len(parts.table) == expected.num_states
+
+
 @pytest.mark.parametrize("seed", range(45))
-def test_the_transducer_and_the_product_of_parts(seed, most_bits, monkeypatch):
-    monkeypatch.setattr(subsets, "_MOST_BITS", most_bits)
-    model, meter = any_model(seed), Meter()
-    expected, nfa = textbook.to_dfa(model), NFABuilder(verdict_of(model), 3, meter)
-    acceptor = nfa.build()
-    assert as_dfa(subsets.determinise(acceptor, nfa.letter, meter)) == expected
-    assert spelt(subsets.first_path(acceptor, meter), nfa.first_token) == expected.shortest_word()
-    assert (
-        as_dfa(ProductBuilder(signals.simplify_at_output(verdict_of(model)), 3, meter).automaton())
-        == expected
-    )
+def test_the_reversal_of_the_mirror_image(seed):
+    model = any_model(seed)
+    mirrored = by_bimachines(signals.mirror(verdict_of(model)))
+    outputs = mirrored.output[mirrored.table]
+    found = bimachines.reversal(mirrored.letter, mirrored.table, outputs, Meter())
+    assert as_dfa(found) == textbook.to_dfa(model)
+    assert len(found.table) == textbook.to_dfa(model).num_states
+
+
+def by_cases(verdict, tokens=3):
+    """Split as far as it goes, and solve what is left by its automaton."""
+    if (cases := Cases(verdict, tokens, by_cases, Meter(Budget()))).splits:
+        return cases.shortest()
+    found = by_bimachines(signals.at_an_end(verdict), tokens)
+    table = found.table[:, found.letter]
+    word = dfa_from_table(ABC[:tokens], table, found.output == 1).shortest_word()
+    return word and [ABC.index(token) for token in word]
+
+
+@pytest.mark.parametrize("seed", range(90))
+def test_cases(seed):
+    model = any_model(seed) if seed % 2 else left_looking(seed // 2)
+    dfa, verdict = textbook.to_dfa(model), verdict_of(model)
+    assert spelt(by_cases(verdict), range(3)) == dfa.shortest_word()
+    opposite = verdict._replace(signal=signals.negate(verdict.signal))
+    assert spelt(by_cases(opposite), range(3)) == (~dfa).shortest_word()
+    if verdict.at == "last":
+        differ = signals.apply("^", verdict.signal, verdict_of(dfa).signal)
+        assert by_cases(signals.Verdict(differ, "last")) is None
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_cases_at_any_position(seed):
+    program = random_program(random.Random(seed), "abc")
+    last = program.lines[-1].name
+    text = f"{program}\nboth(i) := {last}(i) & !P1(i)"
+    somewhere = brasp.parse(f"{text}\nS(i) := leftmost [all, both(j)] 1 : 0", "abc")
+    verdict = verdict_of(brasp.parse(text, "abc"))._replace(at="any")
+    assert spelt(by_cases(verdict), range(3)) == textbook.shortest_word(somewhere)
+
+
+def test_many_of_those_models_split_into_cases():
+    verdicts = (verdict_of(left_looking(seed)) for seed in range(45))
+    assert sum(Cases(verdict, 3, by_cases, Meter()).splits for verdict in verdicts) >= 15
 
 
 def left_looking(seed):
@@ -210,8 +260,6 @@ def test_a_sample_of_the_letters_changes_no_minimal_automaton(seed, monkeypatch)
 @pytest.mark.parametrize("seed", range(12))
 def test_hashes_that_collide_change_no_answer(seed, monkeypatch):
     model = any_model(seed)
-    for module in ("automata", "transducer"):
-        monkeypatch.setattr(f"uhatlib.engine.{module}.scramble", lambda x: x % np.uint64(2))
-    nfa = NFABuilder(verdict_of(model), 3, Meter())
-    automaton = subsets.determinise(nfa.build(), nfa.letter, Meter())
-    assert as_dfa(automaton) == textbook.to_dfa(model)
+    monkeypatch.setattr(automata, "scramble", lambda x: x % np.uint64(2))
+    monkeypatch.setattr(automata, "_weights", automata._weights.__wrapped__)
+    assert as_dfa(by_bimachines(verdict_of(model))) == textbook.to_dfa(model)

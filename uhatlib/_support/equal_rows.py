@@ -27,5 +27,9 @@ def classify(columns: Iterable[NDArray[Any]], rows: int) -> Classes:
             distinct, dense = np.unique(code, return_inverse=True)
             code, codes = dense.astype(np.int64), len(distinct)
         code, codes = code * span + (column.astype(np.int64) - low), codes * span
-    _, members, of = np.unique(code, return_index=True, return_inverse=True)
-    return Classes(of, members)
+    if codes > 4 * rows + 1_000:
+        _, members, of = np.unique(code, return_index=True, return_inverse=True)
+        return Classes(of, members)
+    first = np.full(codes, -1, np.intp)  # few codes need no sorting
+    first[code[::-1]] = np.arange(rows)[::-1]
+    return Classes((first >= 0).cumsum()[code] - 1, first[first >= 0])

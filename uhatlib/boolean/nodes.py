@@ -120,7 +120,7 @@ def to_table(*roots: Node) -> Table:
     return [(node.op, node.label, [place[arg] for arg in node.args]) for node in place]
 
 
-def from_table(table: Sequence[tuple[str, Any, list[int]]]) -> list[Node]:
+def from_table(table: Sequence[tuple[str, Any, Sequence[int]]]) -> list[Node]:
     nodes: list[Node] = []
     for op, label, places in table:
         nodes.append(Node(op, *(nodes[k] for k in places), label=label))

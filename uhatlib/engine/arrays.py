@@ -43,6 +43,14 @@ def in_order(columns: Iterable[Array], rows: int) -> Classes:
     return Classes(rank[of], members[order])
 
 
+def whole_rows(rows: Array) -> Classes:
+    """As `in_order`, for the rows of a matrix, which may be long."""
+    known: dict[bytes, int] = {}
+    as_bytes = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}")[:, 0].tolist()
+    of = np.array([known.setdefault(row, len(known)) for row in as_bytes], np.intp)
+    return Classes(of, np.maximum.accumulate(of).searchsorted(np.arange(len(known))))
+
+
 def grouped(owner: Array, owners: int) -> tuple[Array, Array]:
     """Items sorted by owner, and bounds: owner k has `order[bounds[k]:bounds[k + 1]]`."""
     bounds = np.zeros(owners + 1, np.intp)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -11,11 +12,12 @@ from uhatlib._support.equal_rows import Classes
 from uhatlib.boolean.nodes import Node
 from uhatlib.budget import Meter
 from uhatlib.engine import loops
-from uhatlib.engine.arrays import Array, compute, cost, in_order, integers
+from uhatlib.engine.arrays import Array, compute, cost, in_order, integers, whole_rows
 from uhatlib.engine.exploring import SEARCHING, Space, batches, explore
 
 _MINIMISING = "minimising the automaton"
-_MOST_ROUNDS = 48
+_MOST_ROUNDS = 100
+_SHIFT, _ODD = np.uint64(31), np.uint64(0x9E3779B97F4A7C15)
 _FEW_LETTERS = _FEW_STATES = 64
 
 
@@ -40,6 +42,11 @@ class Automaton:
         table = np.vstack([np.ones_like(self.table[:1]), self.table + 1])
         return Automaton(self.letter, table, np.concatenate([self.output[:1], self.output]))
 
+    def with_output(self, output: Array) -> Automaton:
+        """Its states have other outputs, behind a new start. The old one may be out of reach."""
+        table = np.vstack([self.table[:1], self.table]) + 1
+        return Automaton(self.letter, table, np.insert(output, 0, 0))
+
 
 def letters_of(nodes: Sequence[Node], tokens: int) -> Classes:
     """Group the tokens that none of these signals tells apart."""
@@ -59,109 +66,111 @@ def of_token(values: Array, at: str) -> Automaton:
 
 def product(node: Node, parts: Sequence[Automaton], meter: Meter) -> Automaton:
     """Run one or two automata side by side, and apply the node's operator to their outputs."""
-    meter.spend(150 + len(parts[0].letter) // 10, SEARCHING)
+    meter.spend(150 + len(parts[0].letter) // 4, SEARCHING)
     letter, members = in_order([part.letter for part in parts], len(parts[0].letter))
-    one, other = parts[0], parts[-1]
-    stride = len(other.table) if len(parts) > 1 else 0
-    columns = [part.letter[members] for part in parts]
+    # With a start of its own, the product's start stays apart from the pairs that words lead to.
+    parts = [parts[0].with_output(parts[0].output), *parts[1:]]
+    tables = [part.table.take(part.letter[members], axis=1) for part in parts]
+    *states, table = pairs(tables[0], tables[1] if parts[1:] else tables[0][:1] * 0, meter)
+    output = compute(node, [p.output[s] for p, s in zip(parts, states, strict=False)])
+    output[0] = 0
+    return fewest_letters(minimal(Automaton(letter, table, output), meter))
 
-    # Key 0 is the start, which must stay apart as its output is 0; a pair's key is above 0.
-    def states(keys: Array) -> Sequence[Array]:
-        pairs = np.maximum(keys[:, 0] - 1, 0)
-        return np.divmod(pairs, stride) if stride else [pairs]
+
+def pairs(one: Array, other: Array, meter: Meter) -> tuple[Array, Array, Array]:
+    """The states that two tables reach together, and the table of those pairs."""
+    scaled = one.astype(np.int64)[..., None] * len(other)
 
     def successors(keys: Array) -> Array:
-        meter.spend(cost(10, len(keys) * len(members)), SEARCHING)
-        rows = [part.table[s] for part, s in zip(parts, states(keys), strict=True)]
-        pairs: Array = (rows[0].astype(np.int64) * stride + 1).take(columns[0], axis=1)
-        pairs += rows[-1].astype(np.int64).take(columns[-1], axis=1)
-        return pairs[..., None]
+        meter.spend(cost(10, len(keys) * one.shape[1]), SEARCHING)
+        first, second = np.divmod(keys[:, 0], len(other))
+        both: Array = scaled.take(first, axis=0) + other.take(second, axis=0)[..., None]
+        return both
 
-    bound = len(one.table) * max(stride, 1) + 1
-    keys, table = explore(Space(1, bound, len(members), successors), meter)
-    output = compute(node, [part.output[s] for part, s in zip(parts, states(keys), strict=True)])
-    output[0] = 0
-    result = minimal(Automaton(letter, table, output), meter)
-    if len(result.table) > _FEW_STATES or len(members) < _FEW_STATES:
-        return result
-    # Letters that now act alike are joined while that is cheap, or later products multiply them.
-    meter.spend(cost(10 * len(result.table), len(members)), _MINIMISING)
-    joined, kept = in_order(result.table, len(members))
-    return Automaton(joined[letter], result.table[:, kept], result.output)
+    keys, table = explore(Space(1, len(one) * len(other), one.shape[1], successors), meter)
+    return *np.divmod(keys[:, 0], len(other)), table
+
+
+def fewest_letters(automaton: Automaton) -> Automaton:
+    """Letters that act alike are joined while that is cheap, or later products multiply them."""
+    if len(table := automaton.table) > _FEW_STATES:
+        return automaton
+    joined, kept = whole_rows(table.T)
+    return Automaton(joined[automaton.letter], table[:, kept], automaton.output)
 
 
 def minimal(automaton: Automaton, meter: Meter) -> Automaton:
-    """Merge the states that no word tells apart.
+    """Merge the states that no word tells apart."""
+    table, output = automaton.table, automaton.output
+    if not (blocks := _blocks_by_hash(table, output, meter)):
+        # Most edges of a deep automaton lead to a sink with output 0, and can be left out.
+        is_sink = (table == np.arange(len(table))[:, None]).all(axis=1) & (output == 0)
+        source, letter = np.nonzero(~is_sink[table])
+        return from_edges(automaton.letter, (source, letter, table[source, letter]), output, meter)
+    return Automaton(automaton.letter, blocks[2], output[blocks[1]])
 
-    A hash of what follows each state does that in few rounds, if short words tell states apart.
+
+def blocks(table: Array, output: Array, meter: Meter) -> tuple[Array, Array, Array]:
+    """Each state's block of equivalent states, the first state of each block, and their table."""
+    if found := _blocks_by_hash(table, output, meter):
+        return found
+    source, letter = np.indices(table.shape).reshape(2, -1)
+    block = loops.refine(in_order([output], len(table)).of, source, letter, table.ravel(), meter)
+    block, members = in_order([block], len(table))
+    return block, members, block[table[members]]
+
+
+def _blocks_by_hash(table: Array, output: Array, meter: Meter) -> tuple[Array, Array, Array] | None:
+    """A hash of what follows each state finds them in few rounds, if short words tell them apart.
+
     Equivalent states always hash alike, and the blocks are checked, so a collision does no harm.
     """
-    table, output = automaton.table, automaton.output
     letters = table.shape[1]
     # Of thousands of letters, a sample will often tell the states apart.
-    spread = np.argsort(scramble(np.arange(letters, dtype=np.uint64)))[:_FEW_LETTERS]
-    for columns in [table[:, spread]] * (letters > 4 * _FEW_LETTERS) + [table]:
-        hashes, count = _hashes(columns, output, meter)
+    for is_sample in [True] * (letters > 4 * _FEW_LETTERS) + [False]:
+        spread = np.argsort(_weights(letters))[:_FEW_LETTERS] if is_sample else slice(None)
+        hashes, count = _hashes(table[:, spread], output, meter)
         if count == len(table):
-            return automaton
+            return np.arange(count), np.arange(count), table
         meter.spend(40 + len(table) // 4 + cost(10, table.size), _MINIMISING)
         block, members = in_order([output, hashes.view(np.int64)], len(table))
-        others, block = (
-            np.flatnonzero(members[block] != np.arange(len(table))),
-            block.astype(np.int32),
-        )
+        block = block.astype(np.int32)
+        others = np.flatnonzero(members[block] != np.arange(len(table)))
         rows = table[members].astype(np.int32, copy=False)
         for some in batches(rows, letters):
             block.take(some, out=some, mode="clip")
         if (block[table[others]] == rows[block[others]]).all():
-            return Automaton(automaton.letter, rows, output[members])
-    # Most edges of a deep automaton lead to a sink with output 0, and can be left out.
-    is_sink = (table == np.arange(len(table))[:, None]).all(axis=1) & (output == 0)
-    source, letter = np.nonzero(~is_sink[table])
-    return from_edges(automaton.letter, (source, letter, table[source, letter]), output, meter)
+            return block, members, rows
+    return None
 
 
 def _hashes(table: Array, output: Array, meter: Meter) -> tuple[Array, int]:
-    weights = scramble(np.arange(1, table.shape[1] + 1, dtype=np.uint64)) | np.uint64(1)
-
-    def advance(hashes: Array) -> Array:
-        meter.spend(cost(10, len(table)) + cost(3, table.size), _MINIMISING)
-        sums = [hashes.take(rows) @ weights for rows in batches(table, len(weights))]
-        total: Array = np.concatenate(sums) + hashes
-        return total
-
-    seeds = output if output.dtype != object else np.unique(output, return_inverse=True)[1]
-    return settled_hashes(seeds, advance, _MOST_ROUNDS)
-
-
-def settled_hashes(
-    seeds: Array, advance: Callable[[Array], Array], most_rounds: int
-) -> tuple[Array, int]:
     """Hashes of the states, advanced until no more of them differ; and how many differ."""
-    hashes, count = scramble(seeds.astype(np.uint64) + np.uint64(1)), 0
-    for rounds in _lengthening(most_rounds):
+    seeds = output if output.dtype != object else np.unique(output, return_inverse=True)[1]
+    hashes, count, done = scramble(seeds.astype(np.uint64) + np.uint64(1)), 0, 0
+    weights, parts = _weights(table.shape[1]), list(batches(table, table.shape[1]))
+    while done < _MOST_ROUNDS:
+        rounds = 1 + done // 3  # counting sorts, so it is done less often as the rounds go on
+        meter.spend(rounds * (cost(8, len(table)) + cost(3, table.size)), _MINIMISING)
         for _ in range(rounds):
-            hashes = scramble(advance(hashes))
-        ordered = np.sort(hashes)
+            hashes = scramble(np.concatenate([hashes.take(t) @ weights for t in parts]) + hashes)
+        ordered, done = np.sort(hashes), done + rounds
         before, count = count, 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
         if count in (before, len(hashes)):
             break
     return hashes, count
 
 
-def _lengthening(total: int) -> Iterator[int]:
-    """Rounds between counts. Counting sorts, so it is done less often as the rounds go on."""
-    done = 0
-    while done < total:
-        yield (rounds := 1 + done // 4)
-        done += rounds
+@cache
+def _weights(letters: int) -> Array:
+    return scramble(np.arange(1, letters + 1, dtype=np.uint64)) | np.uint64(1)
 
 
 def scramble(words: Array) -> Array:
     """Spread every bit over the word, in place: a multiplication between two shifts."""
-    words ^= words >> np.uint64(31)
-    words *= np.uint64(0x9E3779B97F4A7C15)
-    words ^= words >> np.uint64(29)
+    words ^= words >> _SHIFT
+    words *= _ODD
+    words ^= words >> _SHIFT
     return words
 
 

@@ -1,81 +1,80 @@
 """The automaton of a signal that looks right, as a product of those of its parts."""
 
 from collections import Counter
-from dataclasses import replace
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 
 from uhatlib.boolean.nodes import Node, postorder
 from uhatlib.budget import Meter
-from uhatlib.engine import automata, subsets
-from uhatlib.engine.arrays import integers
+from uhatlib.engine import automata
+from uhatlib.engine.arrays import compute, integers
 from uhatlib.engine.automata import Automaton
-from uhatlib.engine.signals import Verdict
-from uhatlib.engine.transducer import NFABuilder
+from uhatlib.engine.evaluating import Evaluator
+from uhatlib.engine.signals import Verdict, directions, simplify_at_output
 
 
 class ProductBuilder:
     """If `automaton` is cut short, the next call goes on from there.
 
     The parts are the heads that are read at the output position. At the first position, a head that
-    reads the next one is its value's automaton, a token late: guessing k such heads would cost 2^k.
+    reads the next one is its value's automaton, a token late: else k such heads would cost 2^k.
     """
 
     def __init__(self, verdict: Verdict, tokens: int, meter: Meter) -> None:
         self._at, self._tokens, self._meter = verdict.at, tokens, meter
-        self._root, self._done = verdict.signal, dict[Node, Automaton]()
-        self._nfas: dict[Node, NFABuilder] = {}
-        self._delays = _delays(self._root) if verdict.at == "first" else set()
-        self._plan = postorder(self._root, is_leaf=self._is_whole)
-        # Each part works out all that it depends on, so parts that share much are best kept whole.
-        heads = _heads_below(self._root)
-        sizes = [heads[node] for node in self._plan if self._is_whole(node)]
-        if heads[self._root] in sizes or sum(sizes) > 3 * heads[self._root]:
-            self._plan = []
-        inner = (node for node in self._plan if not self._is_whole(node))
-        self._uses, self._next = Counter(arg for node in inner for arg in node.args), 0
+        root = simplify_at_output(verdict).signal
+        self._delays = _delays(root) if verdict.at == "first" else set()
+        self._plan = postorder(root, is_leaf=self._is_whole)
+        # Parts that share much are best kept whole.
+        heads, wholes = _heads_below(root), list(filter(self._is_whole, self._plan))
+        sizes = [heads[node] for node in wholes]
+        if sum(sizes) > 3 * heads[root] or (heads[root] in sizes and len(directions(root)) == 1):
+            self._plan = wholes = [min(root, verdict.signal, key=lambda s: len(postorder(s)))]
+        self._wholes, self._evaluator = set(wholes), Evaluator(wholes, verdict.at, tokens, meter)
+        edges = [
+            (node, arg) for node in self._plan if node not in self._wholes for arg in node.args
+        ]
+        self._uses, self._next = Counter(arg for _, arg in edges), 0
+        # A link in a chain of "and" or of "or" passes its operands up.
+        self._links = {a for n, a in edges if n.op == a.op in ("&", "|") and self._uses[a] == 1}
+        self._done: dict[Node, list[Automaton]] = {}
 
     def _is_whole(self, node: Node) -> bool:
-        return node.op == "attend" and node not in self._delays
+        return node.op in ("attend", "run") and node not in self._delays
 
     def automaton(self) -> Automaton:
-        while self._next < len(self._plan):
-            node = self._plan[self._next]
-            if (part := self._part(node)) is None:
-                self._plan = []
-                break
-            self._done[node], self._next = part, self._next + 1
-            for arg in () if self._is_whole(node) else node.args:
+        for node in self._plan[self._next :]:
+            args = () if node in self._wholes else node.args
+            parts = self._done.setdefault(node, [p for arg in args for p in self._done[arg]])
+            if node not in self._links:
+                parts[:] = [self._joined(node, parts)]
+            self._next += 1
+            for arg in args:
                 self._uses[arg] -= 1
                 if not self._uses[arg]:
                     del self._done[arg]
-        if not self._plan:
-            nfa = self._nfa(self._root)
-            return subsets.determinise(nfa.build(), nfa.letter, self._meter)
-        result = self._done[self._root]
-        is_minimal = self._root.op not in ("attend", "token", "constant")
-        return result if is_minimal else automata.minimal(result, self._meter)
+        root = self._plan[-1]
+        if root in self._wholes or (root.args and root not in self._delays):
+            return self._done[root][0]
+        return automata.product(Node("affine", label=(1, 0)), self._done[root], self._meter)
 
-    def _part(self, node: Node) -> Automaton | None:
-        """None for a head that has more values than 0 and one other: an acceptor has two."""
-        if node.op in ("constant", "token"):
+    def _joined(self, node: Node, parts: list[Automaton]) -> Automaton:
+        if node in self._wholes:
+            return automata.fewest_letters(self._evaluator.automaton(node))
+        if not parts:
             values = node.label if node.op == "token" else [node.label] * self._tokens
             return automata.of_token(integers(values), self._at)
-        if not self._is_whole(node):
-            parts = [self._done[arg] for arg in node.args]
-            is_delay = node.op == "attend"
-            return parts[0].delayed() if is_delay else automata.product(node, parts, self._meter)
-        nfa = self._nfa(node)
-        acceptor, values = nfa.build(), nfa.values()
-        if len(values) > 1:
-            return None
-        part = subsets.determinise(acceptor, nfa.letter, self._meter)
-        return replace(part, output=integers([0, *values])[part.output])
-
-    def _nfa(self, node: Node) -> NFABuilder:
-        if node not in self._nfas:
-            self._nfas = {node: NFABuilder(Verdict(node, self._at), self._tokens, self._meter)}
-        return self._nfas[node]
+        if node in self._delays:
+            return parts[0].delayed()
+        if len(parts) == 1 and node is not self._plan[-1]:
+            return parts[0].with_output(compute(node, [parts[0].output]))
+        # Neighbours are most often related, so of those the two smallest go first.
+        while len(parts) > 2:
+            sizes = [one.table.size * other.table.size for one, other in pairwise(parts)]
+            both = slice(k := sizes.index(min(sizes)), k + 2)
+            parts[both] = [automata.product(node, parts[both], self._meter)]
+        return automata.product(node, parts, self._meter)
 
 
 def _delays(signal: Node) -> set[Node]:

@@ -7,13 +7,14 @@ is no candidate.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from uhatlib.budget import Meter
 from uhatlib.engine.arrays import Array
-from uhatlib.engine.scores import Score
+from uhatlib.engine.scores import Row, Score
+from uhatlib.engine.signals import HeadSpec
 
 Candidate = tuple[int, int] | None  # (level, value)
 Ranking = tuple[int | None, ...]  # a level for each key
@@ -79,3 +80,35 @@ class Register:
             for code in codes[max(0, strongest - 1) :]
             if ((self.beats <= code) | (self.code == code)).all()
         ]
+
+
+class HeadRegisters(NamedTuple):
+    """A head's registers side by side, one for each class of queries."""
+
+    asked: Array  # by row: the register that its query reads
+    code: Array  # by row and register
+    beats: Array
+    value: Array  # by register and code: a place in `values`
+    values: list[Row]
+
+
+def head_registers(spec: HeadSpec, rows: Sequence[Row], meter: Meter) -> HeadRegisters:
+    """The rows list what the head's queries, keys and values can be at one position."""
+    queries, keys, pairs = dict[Any, int](), dict[Any, int](), dict[tuple[int, int], int]()
+    values: dict[Any, int] = {(0,) * len(spec.split(rows[0])[2]): 0}
+    asked, kind = [], []
+    for query, key, value in map(spec.split, meter.each(rows, 3 + len(rows[0]) // 20, RANKING)):
+        asked.append(queries.setdefault(query, len(queries)))
+        pair = keys.setdefault(key, len(keys)), values.setdefault(value, len(values))
+        kind.append(pairs.setdefault(pair, len(pairs)))
+    ranked = rankings(spec.score, list(queries), list(keys), meter)
+    classes = {ranking: c for c, ranking in enumerate(dict.fromkeys(ranked))}
+    meter.hold(0, 20 * len(classes) * len(rows), RANKING)
+    code, beats, held = np.zeros((3, len(classes), len(pairs) + 1), np.int32)
+    for c, levels in enumerate(meter.each(classes, 50 + 3 * len(pairs), RANKING)):
+        candidates = [None if (level := levels[k]) is None else (level, v) for k, v in pairs]
+        register = Register(list(map(fewest_levels(candidates).get, candidates)), spec.near)
+        code[c, :-1], beats[c, :-1] = register.code, register.beats
+        held[c, : len(register.value)] = register.value
+    class_of = np.array([classes[ranked[query]] for query in asked])
+    return HeadRegisters(class_of, code.T[kind], beats.T[kind], held, list(values))

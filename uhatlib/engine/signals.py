@@ -30,7 +30,10 @@ class HeadSpec(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """A signal of 0s and 1s, and the position at which it is read: "first" or "last"."""
+    """A signal of 0s and 1s, and where it is read: at the "first" position, or the "last".
+
+    A search for a word may also ask for a 1 at "any" position.
+    """
 
     signal: Node
     at: str
@@ -52,6 +55,15 @@ def of_token(values: Iterable[int]) -> Node:
 def attend(spec: HeadSpec, *args: Node) -> Node:
     """The last argument at the attended position, or 0 if there is none."""
     return ZERO if args[-1] is ZERO else Node("attend", *args, label=spec)
+
+
+_TO_FIRST = HeadSpec(backwards=True, near=False, score=dot, queries=0, keys=0)
+HAS_PREVIOUS = attend(_TO_FIRST, ONE)
+
+
+def has_fixed_query(node: Node) -> bool:
+    """Whether it is a head whose query is the same at every position."""
+    return node.op == "attend" and all(a.op == "constant" for a in node.args[: node.label.queries])
 
 
 def operation(op: str, label: Any) -> Callable[..., Any]:
@@ -140,9 +152,19 @@ def at_last(verdict: Verdict) -> Node:
     """A signal that has the verdict at the last position."""
     if verdict.at == "last":
         return verdict.signal
-    to_first = HeadSpec(backwards=True, near=False, score=dot, queries=0, keys=0)
-    is_first = negate(attend(to_first, ONE))
-    return apply("|", attend(to_first, verdict.signal), apply("&", is_first, verdict.signal))
+    own = apply("&", negate(HAS_PREVIOUS), verdict.signal)
+    return apply("|", attend(_TO_FIRST, verdict.signal), own)
+
+
+def at_an_end(verdict: Verdict) -> Verdict:
+    """A verdict with the same shortest words. In those, nothing lies where a signal never looks."""
+    signal, sides = verdict.signal, directions(verdict.signal)
+    if verdict.at != "any":
+        return verdict
+    if len(sides) < 2:
+        return Verdict(signal, "first" if False in sides else "last")
+    earlier = attend(HeadSpec(True, True, dot, 1, 1), ONE, signal, signal)
+    return Verdict(apply("|", signal, earlier), "last")
 
 
 def mirror(verdict: Verdict) -> Verdict:

@@ -12,22 +12,27 @@ import numpy as np
 
 from uhatlib.boolean.nodes import Node, postorder
 from uhatlib.budget import Meter
-from uhatlib.engine import automata, exploring, pruning, signals, stepping, subsets, turns
+from uhatlib.engine import automata, exploring, pruning, signals, stepping, turns
 from uhatlib.engine.abstraction import Abstraction
 from uhatlib.engine.arrays import Array
 from uhatlib.engine.automata import Automaton
+from uhatlib.engine.bimachines import reversal
 from uhatlib.engine.brute_force import BruteForce
+from uhatlib.engine.cases import Cases
+from uhatlib.engine.evaluating import Evaluator
+from uhatlib.engine.exploring import Space
 from uhatlib.engine.machine import RegisterMachine
 from uhatlib.engine.merging import merged
 from uhatlib.engine.network import Compiler
 from uhatlib.engine.parts import ProductBuilder
 from uhatlib.engine.signals import Verdict
-from uhatlib.engine.transducer import NFABuilder, Transducer
 from uhatlib.engine.turns import SHORT_TURN, race, turn
 
 T = TypeVar("T")
 
 _FOR_A_LEVEL, _FOR_A_TOKEN, _FOR_A_NODE = 1_500, 100, 100  # steps
+_FOR_CASES = 2_000  # steps for each node
+_FOR_A_DIAGRAM = 150  # steps for each node, past which diagrams are seldom the better route
 _FOR_AN_ABSTRACTION = 40_000_000  # steps
 _MOST_GUESSES = 100_000  # for each control, over all letters
 
@@ -36,7 +41,10 @@ def shortest(
     verdicts: Sequence[Verdict], join: Callable[..., Node], tokens: int, meter: Meter
 ) -> Array | None:
     """The tokens of the first shortest word on which `join` of the verdicts is 1."""
-    verdicts = [signals.simplify_at_output(verdict) for verdict in verdicts]
+    as_one = Verdict(join(*(verdict.signal for verdict in verdicts)), verdicts[0].at)
+    given = list(map(signals.at_an_end, verdicts))
+    share_a_position = all(verdict.at == as_one.at for verdict in verdicts)
+    verdicts = list(map(signals.simplify_at_output, given))
     joint = Verdict(join(*map(signals.at_last, verdicts)), "last")
     depths, sides = signals.depths(joint.signal), [signals.directions(v.signal) for v in verdicts]
     can_mirror = not any(node.op == "run" for node in depths)
@@ -60,19 +68,22 @@ def shortest(
             return word
 
     search = partial(_Search, join=join, tokens=tokens, meter=meter)
-    forwards, backwards = search(verdicts).shortest, None
+    forwards, backwards = search(given).shortest, None
     if can_mirror:
-        backwards = search(list(map(signals.mirror, verdicts)), mirrored=True).shortest
+        backwards = search(list(map(signals.mirror, given)), mirrored=True).shortest
     routes: list[Callable[[], Array | None]] = [forwards]
     shares: Sequence[int] = [1]
-    if {True, False} in sides:
-        guessing = partial(_by_guessing, NFABuilder(joint, tokens, meter), meter)
-        routes, shares = [guessing, forwards], turns.GUESSING_TO_FORWARDS
-    elif {False} in sides and backwards:
+    if mirrored and backwards:
         routes, shares = [forwards, backwards], turns.FORWARDS_TO_BACKWARDS
     elif len(verdicts) > 1 and any(_has_tables(verdict.signal) for verdict in verdicts):
         # Abstracting two models together lets their tables disagree, which can cost far more.
-        routes, shares = [forwards, search(verdicts, apart=True).shortest], turns.TOGETHER_TO_APART
+        routes, shares = [forwards, search(given, apart=True).shortest], turns.TOGETHER_TO_APART
+
+    cases = Cases(as_one, tokens, lambda case, n: shortest([case], lambda x: x, n, meter), meter)
+    if share_a_position and cases.splits:
+        if found := turn(cases.shortest, _FOR_CASES * len(depths), meter):
+            return found[0]
+        routes, shares = [*routes, cases.shortest], [*shares, max(shares)]
 
     if found := turn(routes[0], max(4 * SHORT_TURN, reading), meter):
         return found[0]
@@ -87,20 +98,17 @@ def shortest(
 
 def automaton(verdict: Verdict, tokens: int, meter: Meter) -> Automaton:
     """The minimal automaton of a verdict."""
-    verdict = signals.simplify_at_output(verdict)
+    given, verdict = verdict, signals.simplify_at_output(verdict)
     if _looks_left(verdict):
         return _Left(verdict, tokens, meter).automaton()
-    by_products = ProductBuilder(verdict, tokens, meter).automaton
+    by_products = ProductBuilder(given, tokens, meter).automaton
     if signals.directions(verdict.signal) != {False} or not _has_tables(verdict.signal):
         return by_products()
     backwards = _Left(signals.mirror(verdict), tokens, meter)
 
     def by_reversal() -> Automaton:
         mirrored = backwards.automaton()
-        source, letter = np.indices(mirrored.table.shape).reshape(2, -1)
-        flags = (np.arange(len(mirrored.table)) == 0, mirrored.output == 1)
-        acceptor = Transducer(*flags, source, letter, mirrored.table.ravel(), {})
-        return subsets.determinise(acceptor.reversed(), mirrored.letter, meter)
+        return reversal(mirrored.letter, mirrored.table, mirrored.output[mirrored.table], meter)
 
     return race([by_products, by_reversal], turns.PARTS_TO_REVERSAL, meter)
 
@@ -114,11 +122,6 @@ def _has_tables(signal: Node) -> bool:
     return any(arg.op != "constant" for node in heads for arg in node.label.split(node.args)[0])
 
 
-def _by_guessing(nfa: NFABuilder, meter: Meter) -> Array | None:
-    path = subsets.first_path(nfa.build(), meter)
-    return None if path is None else nfa.first_token[path]
-
-
 class _Search:
     """Reads words from left to right.
 
@@ -127,7 +130,7 @@ class _Search:
 
     def __init__(
         self,
-        verdicts: list[Verdict],
+        verdicts: Sequence[Verdict],
         join: Callable[..., Node],
         tokens: int,
         meter: Meter,
@@ -139,12 +142,13 @@ class _Search:
         self._builders: dict[Verdict, _Left | ProductBuilder] = {}
         self._signals: dict[Verdict, Node] = {}
 
-    def _signal(self, verdict: Verdict) -> Node:
+    def _signal(self, given: Verdict) -> Node:
+        verdict = signals.simplify_at_output(given)
         if _looks_left(verdict) and (not self._apart or verdict.signal.op == "run"):
             return verdict.signal
         if verdict not in self._builders:
-            kind = _Left if _looks_left(verdict) else ProductBuilder
-            self._builders[verdict] = kind(verdict, self._tokens, self._meter)
+            kind, signal = (_Left, verdict) if _looks_left(verdict) else (ProductBuilder, given)
+            self._builders[verdict] = kind(signal, self._tokens, self._meter)
         if verdict not in self._signals:
             self._signals[verdict] = self._builders[verdict].automaton().run()
         return self._signals[verdict]
@@ -163,15 +167,25 @@ class _Left:
 
     def __init__(self, verdict: Verdict, tokens: int, meter: Meter) -> None:
         self._compiler = Compiler(verdict.signal, tokens, meter)
-        self._nfa, self._meter = NFABuilder(verdict, tokens, meter), meter
+        self._signal, self._tokens, self._meter = verdict.signal, tokens, meter
+        self._letter, self._first_token = automata.letters_of(postorder(verdict.signal), tokens)
         self._abstraction: list[Abstraction] | None = None  # empty if it is too large
 
     @cached_property
-    def _form(self) -> RegisterMachine | Transducer:
+    def _evaluator(self) -> Evaluator:
+        return Evaluator([self._signal], "last", self._tokens, self._meter)
+
+    @cached_property
+    def _form(self) -> RegisterMachine | Automaton:
         # Diagrams cover values that no word gives, which in dense weights are nearly all of them.
-        routes: list[Callable[[], RegisterMachine | Transducer]]
-        routes = [lambda: RegisterMachine(merged(self._compiler.build())), self._nfa.build]
-        return race(routes, turns.DIAGRAMS_TO_GUESSING, self._meter)
+        routes: list[Callable[[], RegisterMachine | Automaton]] = [
+            lambda: RegisterMachine(merged(self._compiler.build())),
+            lambda: self._evaluator.automaton(self._signal),
+        ]
+        if _has_tables(self._signal):
+            return race(routes, turns.DIAGRAMS_TO_BIMACHINES, self._meter)
+        found = turn(routes[0], _FOR_A_DIAGRAM * len(postorder(self._signal)), self._meter)
+        return found[0] if found else race(routes, turns.LATE_DIAGRAMS_TO_BIMACHINES, self._meter)
 
     def _search(
         self, machine: RegisterMachine, plain: Callable[[], T], pruned: Callable[[Abstraction], T]
@@ -190,17 +204,19 @@ class _Left:
     def shortest(self, mirrored: bool) -> Array | None:
         form, meter = self._form, self._meter
 
-        if isinstance(form, Transducer):
-            path = subsets.first_path(form.reversed() if mirrored else form, meter)
+        if isinstance(form, Automaton):
+            states, letters = form.table.shape
+            space = Space(1, states, letters, lambda keys: form.table[keys[:, 0], :, None])
+            path = exploring.first_path(space, lambda k: form.output[k[:, 0]], mirrored, meter)
         else:
             plain = partial(exploring.first_path, form.space, form.accepts.read, mirrored, meter)
             path = self._search(form, plain, partial(pruning.first_path, mirrored=mirrored))
-        return None if path is None else self._nfa.first_token[path]
+        return None if path is None else self._first_token[path]
 
     def automaton(self) -> Automaton:
-        form, meter, letter = self._form, self._meter, self._nfa.letter
-        if isinstance(form, Transducer):
-            return subsets.determinise(form, letter, meter)
+        form, meter, letter = self._form, self._meter, self._letter
+        if isinstance(form, Automaton):
+            return form
 
         def plain() -> Automaton:
             keys, table = exploring.explore(form.space, meter)

@@ -20,7 +20,7 @@ from uhatlib.engine.arrays import Array
 from uhatlib.engine.automata import Automaton, letters_of
 from uhatlib.engine.exploring import SEARCHING
 from uhatlib.engine.scores import Row
-from uhatlib.engine.signals import HeadSpec, operation
+from uhatlib.engine.signals import HeadSpec, has_fixed_query, operation
 
 # For each key that was seen, the value that wins its ties. The first entry wins between keys.
 Memory = tuple[tuple[Row, int], ...]
@@ -75,9 +75,7 @@ class _Graph:
         self.meanings: list[tuple[int, Any]] = []  # of each bit
         self._places: dict[tuple[int, Any], int] = {}
         shared = cache(self._function)
-        self.functions = [
-            shared(node.op, node.label, _has_fixed_query(node)) for node in self.nodes
-        ]
+        self.functions = [shared(node.op, node.label, has_fixed_query(node)) for node in self.nodes]
 
     def _function(self, op: str, label: Any, fixed_query: bool) -> Callable[..., Any]:
         if op == "attend":
@@ -95,11 +93,6 @@ class _Graph:
         if place == len(self.meanings):
             self.meanings.append((node, memory))
         return 1 << place
-
-
-def _has_fixed_query(node: Node) -> bool:
-    """Whether it is a head whose query is the same at every position."""
-    return node.op == "attend" and all(a.op == "constant" for a in node.args[: node.label.queries])
 
 
 def _attend(

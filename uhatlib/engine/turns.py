@@ -20,11 +20,11 @@ SHORT_TURN = 40_000  # steps
 
 # The shares of two routes in a race: their first turns, in short turns. No answer depends on them,
 # only its cost. `solving` says when each race is held.
-GUESSING_TO_FORWARDS = (4, 1)
 FORWARDS_TO_BACKWARDS = (2, 1)
 TOGETHER_TO_APART = (12, 50)
 PARTS_TO_REVERSAL = (1, 2)
-DIAGRAMS_TO_GUESSING = (2, 1)
+DIAGRAMS_TO_BIMACHINES = (2, 1)
+LATE_DIAGRAMS_TO_BIMACHINES = (1, 5)
 
 
 def turn(route: Callable[[], T], steps: int, meter: Meter) -> list[T]:

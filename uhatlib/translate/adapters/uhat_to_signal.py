@@ -32,11 +32,11 @@ def translate(model: UHAT, alphabet: Alphabet, meter: Meter) -> Node:
         forms.append(reader.unit(signals.of_token(x // scale for x in column), scale))
     for layer in model.layers:
         if isinstance(layer, ReLU):
-            scale, signal = reader.signal(forms[layer.coordinate])
-            forms[layer.coordinate] = reader.unit(apply("relu", signal), scale)
+            scale, signal = reader.relu(forms[layer.coordinate])
+            forms[layer.coordinate] = reader.unit(signal, scale)
         else:
             forms = reader.attention(layer, forms)
-    return apply("positive", reader.signal(reader.sum(zip(model.accept, forms, strict=True)))[1])
+    return reader.is_positive(reader.sum(zip(model.accept, forms, strict=True)))
 
 
 def _common_factor(numbers: Sequence[Number]) -> Number:
@@ -49,6 +49,7 @@ def _common_factor(numbers: Sequence[Number]) -> Number:
 class _Reader:
     def __init__(self, meter: Meter) -> None:
         self._meter, self._rank = meter, {ONE: 0}  # units, in the order of their making
+        self._bits: set[Node] = set()  # signals, other than the token's, known to be 0 or 1
 
     def unit(self, signal: Node, scale: Number) -> Weighting:
         if signal.op == "constant":
@@ -71,13 +72,44 @@ class _Reader:
         scale = scale or _common_factor(list(form.values()))
 
         def add(total: Node, unit: Node) -> Node:
-            if total is ZERO:
-                return apply("affine", unit, label=(form[unit] // scale, 0))
+            if total.op == "constant":
+                return apply("affine", unit, label=(form[unit] // scale, total.label))
             return apply("+", total, unit, label=(1, form[unit] // scale))
 
         # Functions of the token come first, as they add up to one such function.
         units = sorted(form, key=lambda unit: (bool(unit.args), self._rank[unit]))
         return scale, reduce(add, units, ZERO)
+
+    def relu(self, form: Weighting) -> tuple[Number, Node]:
+        """As `signal`, for the form's ReLU. One that is a gate is read as the gate.
+
+        It is a gate if it is a sum of bits that is positive only when each has its best value.
+        """
+        scale, of_token = self.signal({u: w for u, w in form.items() if not u.args})
+        label = of_token.label if of_token.op == "token" else [of_token.label]
+        best, *others = sorted(set(label), reverse=True)
+        bits = {u: form[u] for u in sorted(form, key=self._rank.__getitem__) if u.args}
+        top = scale * best + sum(weight for weight in bits.values() if weight > 0)
+        losses = [*map(abs, bits.values()), *(scale * (best - x) for x in others[:1])]
+        if not self._bits.issuperset(bits) or any(loss < top for loss in losses):
+            scale, signal = self.signal(form)
+            return scale, apply("relu", signal)
+        gate = signals.of_token(int(top > 0 and x == best) for x in label)
+        for bit, weight in bits.items():
+            gate = apply("&", gate, bit if weight > 0 else signals.negate(bit))
+        self._bits.add(gate)
+        return top, gate
+
+    def is_positive(self, form: Weighting) -> Node:
+        signal = self.relu(form)[1]
+        return signal if signal in self._bits else apply("positive", signal)
+
+    def _is_bit(self, signal: Node) -> bool:
+        if not signal.args:
+            return {*(signal.label if signal.op == "token" else [signal.label])} <= {0, 1}
+        return (
+            signal.args[0] if signal.label == (-1, 1) and signal.op == "affine" else signal
+        ) in self._bits
 
     def _image(self, affine: Affine, forms: list[Weighting]) -> list[Weighting]:
         return [
@@ -94,8 +126,10 @@ class _Reader:
             wanted = self.sum((w, forms[c - len(forms)]) for c, w in row if c >= len(forms))
             if wanted:
                 scale, value = self.signal(wanted)
-                found = self.unit(_attend(layer.mask, layer.tie, queries, keys, value), scale)
-                outputs[k] = self.sum([(1, outputs[k]), (1, found)])
+                found = _attend(layer.mask, layer.tie, queries, keys, value)
+                if self._is_bit(value):
+                    self._bits.add(found)
+                outputs[k] = self.sum([(1, outputs[k]), (1, self.unit(found, scale))])
         return outputs
 
     def _score(self, layer: Attention, forms: list[Weighting]) -> tuple[list[Node], list[Node]]:

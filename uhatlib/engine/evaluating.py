@@ -1,0 +1,171 @@
+"""The bimachine of each node of a signal in turn, and from the last an automaton."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from uhatlib._support.equal_rows import classify
+from uhatlib.boolean.nodes import Node, postorder
+from uhatlib.budget import Meter
+from uhatlib.engine import automata, signals
+from uhatlib.engine.arrays import Array, compute, cost, cost_on, integers
+from uhatlib.engine.automata import Automaton
+from uhatlib.engine.bimachines import Bimachine, Reader, Readers, reversal, scan
+from uhatlib.engine.registers import head_registers
+from uhatlib.engine.scores import Row
+from uhatlib.engine.signals import HeadSpec
+
+_DOING = "labelling positions"
+
+
+class Evaluator:
+    """Makes the automata of some signals, in their order. If cut short, it goes on from there."""
+
+    def __init__(self, roots: Sequence[Node], at: str, tokens: int, meter: Meter) -> None:
+        self._at, self._meter = at, meter
+        needs = [Node("all", *self._inputs(root), label=k) for k, root in enumerate(roots)]
+        fused = signals.fuse(Node("all", *needs))
+        self._needs, self._nodes = dict(zip(roots, fused.args, strict=True)), postorder(fused)
+        self._uses = Counter(arg for node in self._nodes for arg in node.args)
+        self._letter, self._first_token = automata.letters_of(self._nodes, tokens)
+        self._readers = Readers(len(self._first_token), meter)
+        self._done: dict[Node, Any] = {}  # a bimachine, or a list for a head's values
+        self._is_reduced: set[Node] = set()
+        self._age, self._next = {node: k for k, node in enumerate(self._nodes)}, 0
+
+    def _runs_forwards(self, root: Node) -> bool:
+        """Whether it is a head that the first position reads, with one query for all words."""
+        return self._at == "first" and signals.has_fixed_query(root) and not root.label.backwards
+
+    def _inputs(self, root: Node) -> Sequence[Node]:
+        if self._runs_forwards(root):
+            return [*root.args, signals.HAS_PREVIOUS]
+        return root.args if root.op == "all" else [root]
+
+    def inputs(self, root: Node) -> tuple[Bimachine, list[Row]]:
+        """As `_kinds`, for what a root is made from. A root "all" is made from its arguments."""
+        while (node := self._nodes[self._next]) is not self._needs[root]:
+            self._done[node] = self._evaluate(node)
+            self._finish(node)
+        return self._kinds(node.args)
+
+    def automaton(self, root: Node) -> Automaton:
+        """The minimal automaton whose output is the signal's value at the output position."""
+        (left, kinds, right), rows = self.inputs(root)
+        readers, meter = self._readers, self._meter
+        if self._at == "first" and not self._runs_forwards(root):
+            _, kinds, right = readers.reduced(Bimachine(readers.trivial, kinds[:1], right))
+            values = integers([value for (value,) in rows])[kinds[0].T]
+            result = reversal(self._letter, right.table, values, meter)
+        else:
+            if self._at == "first":  # seen from the end, the head's tie-breaking is the other one
+                spec = root.label._replace(near=not root.label.near)
+                head = head_registers(spec, [row[:-1] for row in rows], meter)
+                code, beats = head.code, head.beats * np.array([[row[-1]] for row in rows])
+                values = integers([value for (value,) in head.values])[head.value[0]]
+            else:  # one register, which every position overwrites
+                kinds, right = kinds[..., :1], readers.trivial
+                values = integers([0, *(value for (value,) in rows)])
+                code, beats = (
+                    np.arange(1, len(values))[:, None],
+                    np.full((len(rows), 1), len(values)),
+                )
+            table, _, held = scan(
+                readers.reduced(Bimachine(left, kinds, right)), code, beats, meter
+            )
+            result = automata.minimal(Automaton(self._letter, table, values[held[:, 0, 0]]), meter)
+        self._finish(self._needs[root])
+        return result
+
+    def _finish(self, node: Node) -> None:
+        self._next += 1
+        for arg in node.args:
+            self._uses[arg] -= 1
+            if not self._uses[arg]:
+                del self._done[arg]
+
+    def _evaluate(self, node: Node) -> Bimachine | list[Bimachine]:
+        self._meter.spend(12, _DOING)
+        trivial = self._readers.trivial
+        if node.op == "part":
+            part: Bimachine = self._done[node.args[0]][node.label]
+            return part
+        if node.op == "fused":
+            return self._head(node.label, node.args)
+        if node.op == "run":
+            table = node.label.table.take(node.label.letter[self._first_token], axis=1)
+            return Bimachine(self._readers.of(table), node.label.output[table][..., None], trivial)
+        if not node.args:
+            values = integers(node.label if node.op == "token" else [node.label])
+            return Bimachine(
+                trivial, values.take(self._first_token, mode="clip")[None, :, None], trivial
+            )
+        left, args, right = self._aligned(node.args)
+        return Bimachine(left, compute(node, args), right)
+
+    def _aligned(self, nodes: Sequence[Node]) -> tuple[Reader, list[Array], Reader]:
+        """The nodes' values on one pair of automata. They are minimised only to make a product."""
+        machines = [self._done[node] for node in nodes]
+        for node in sorted(nodes, key=self._age.__getitem__):
+            first = max(machines, key=lambda machine: machine.values.size)
+            if all(first.left.with_(m.left) and first.right.with_(m.right) for m in machines):
+                break
+            self._reduce(node)
+            machines = [self._done[node] for node in nodes]
+        left, right = (self._readers.finest([m[side] for m in machines]) for side in (0, 2))
+        cells = left.table.size * len(right.table)
+        self._meter.hold(0, cells * (24 + len(nodes) + len(self._done) // 4), _DOING)
+        self._meter.spend(
+            cost(2 * len(nodes), cells // 2) + cost_on((m.values for m in machines), 0, 0.1), _DOING
+        )
+        return left, [machine.values_on(left, right) for machine in machines], right
+
+    def _reduce(self, node: Node) -> None:
+        if node not in self._is_reduced:
+            self._done[node] = self._readers.reduced(self._done[node])
+            self._is_reduced.add(node)
+
+    def _kinds(self, nodes: Sequence[Node]) -> tuple[Bimachine, list[Row]]:
+        """The distinct rows of values that the nodes take, and a bimachine for a row's number."""
+        left, columns, right = self._aligned(nodes)
+        shape = (*left.table.shape, len(right.table))
+        columns = [np.broadcast_to(column, shape).ravel() for column in columns]
+        self._meter.spend(cost(30, columns[0].size) + cost_on(columns, 10, 2), _DOING)
+        kind, members = classify(self._meter.timed(columns, _DOING), columns[0].size)
+        self._meter.spend(len(members) * (1 + len(columns) // 4), _DOING)
+        self._meter.hold(0, len(members) * (60 + 16 * len(columns)), _DOING)
+        rows = list(zip(*(column[members].tolist() for column in columns), strict=True))
+        kind = kind.astype(np.min_scalar_type(len(rows))).reshape(shape)
+        return Bimachine(left, kind, right), rows
+
+    def _head(self, spec: HeadSpec, args: Sequence[Node]) -> list[Bimachine]:
+        """Values that have the same automata are fetched together, and others apart."""
+        queries, keys, values = spec.split(args)
+        groups, found = defaultdict(list), dict[Node, Bimachine]()
+        for value in values:
+            groups[self._done[value][::2]].append(value)
+        for group in groups.values():
+            inputs = [*queries, *keys, *group]
+            varying = {node for node in inputs if node.op not in ("constant", "token")}
+            if len(varying) == 1:  # then what else reads it gets the smaller automata too
+                self._reduce(*varying)
+            machine, rows = self._kinds(inputs)
+            head = head_registers(spec, rows, self._meter)
+            machine = self._readers.reduced(machine) if len(varying) > 1 else machine
+            machine = machine if spec.backwards else machine.mirrored()
+            table, old, held = scan(machine, head.code, head.beats, self._meter)
+            self._meter.spend(cost(3 + len(group), table.size * len(held[0])), _DOING)
+            self._meter.hold(0, table.size * len(held[0]) * (24 + len(group)), _DOING)
+            numbers, before = head.value[np.arange(held.shape[2]), held], machine.right.table.T
+            if held.shape[2] == 1:
+                numbers = numbers[..., 0].take(before, axis=1)
+            else:
+                states = np.arange(len(held))[:, None, None]
+                numbers = numbers[states, before, head.asked[machine.values[old]]]
+            left = self._readers.of(table, (machine.left, old))
+            for value, column in zip(group, zip(*head.values, strict=True), strict=True):
+                part = Bimachine(left, integers(column).take(numbers), machine.right)
+                found[value] = part if spec.backwards else part.mirrored()
+        return [found[value] for value in values]
