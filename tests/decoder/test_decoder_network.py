@@ -4,10 +4,11 @@ from fractions import Fraction
 
 import pytest
 
+from uhatbook.chapters.chain_of_thought.decoders import parity
+from uhatbook.chapters.counting.decoders import majority
 from uhatlib import (
     BudgetExceeded,
     UhatError,
-    decoder,
     ltl,
     minimise,
     save,
@@ -140,9 +141,9 @@ def test_what_is_no_sum(text):
 
 
 def test_the_limit():
-    assert len(decoder.parity().generate("1101=", limit=5)) == 5
+    assert len(parity().generate("1101=", limit=5)) == 5
     with pytest.raises(BudgetExceeded, match="limit of 4 written tokens"):
-        decoder.parity().generate("1101=", limit=4)
+        parity().generate("1101=", limit=4)
     with pytest.raises(BudgetExceeded, match="limit of 10,000 written tokens"):
         ENDLESS.generate("a")
 
@@ -164,7 +165,7 @@ def test_the_limit():
         (lambda: PLAIN.head("h", key="x", fetch={"y": "x"}), "both a query and a key"),
         (lambda: PLAIN.head("h", fetch={"y": "x"}, tie="mean"), "the tie"),
         (lambda: PLAIN.head("h", fetch="x"), "`fetch` must be"),
-        (lambda: decoder.parity().head("read", fetch={"y": 1}), "of its own"),
+        (lambda: parity().head("read", fetch={"y": 1}), "of its own"),
         (lambda: PLAIN.write({"c": 1}, stop="c"), "needs an embedding"),
         (lambda: PLAIN.write({"a": 1}, stop="b"), "stop token"),
         (lambda: PLAIN.accepts("a"), "no read-out"),
@@ -173,7 +174,7 @@ def test_the_limit():
         (lambda: PLAIN.trace("a" * 1001), "limit is 1,000"),
         (lambda: ENDLESS.generate(""), "prompt is empty"),
         (lambda: ENDLESS.generate("a", limit=0), "`limit`"),
-        (lambda: decoder.parity().generate("1101"), "the prompt has none"),
+        (lambda: parity().generate("1101"), "the prompt has none"),
     ],
 )
 def test_bad_input(call, cause):
@@ -195,5 +196,5 @@ def test_what_needs_a_regular_language_refuses(tmp_path):
         lambda model: save(model, tmp_path / "model.json"),
     ]:
         with pytest.raises(UhatError, match="need not be regular"):
-            call(decoder.majority())
+            call(majority())
     assert not list(tmp_path.iterdir())

@@ -4,7 +4,8 @@ import itertools
 
 import pytest
 
-from uhatlib import Budget, BudgetExceeded, UhatError, decoder, ltl, verify
+from uhatbook.chapters.counting import decoders
+from uhatlib import Budget, BudgetExceeded, UhatError, ltl, verify
 
 
 def majority(word):
@@ -60,7 +61,7 @@ def test_both_functions_get_only_words_within_the_limits(specification, longest)
 
 
 def test_a_right_decoder_survives():
-    accepts = decoder.majority().accepts
+    accepts = decoders.majority().accepts
     assert verify.refute(accepts, majority, alphabet="ab", queries=100, longest=256) is None
 
 
@@ -75,7 +76,7 @@ def test_the_budget():
         ((majority, majority), None, "pass alphabet="),
         ((majority, lambda w: None), "ab", "the specification must return True or False"),
         ((majority, ltl.parse("a", "ab")), "abc", "alphabets differ"),
-        ((decoder.majority(), majority), "ab", "model.accepts"),
+        ((decoders.majority(), majority), "ab", "model.accepts"),
     ],
 )
 def test_bad_arguments(arguments, alphabet, cause):
