@@ -7,7 +7,7 @@ from typing import Any
 
 from uhatlib.errors import UhatError
 from uhatlib.widgets.form import Form
-from uhatlib.widgets.panels import Shown, banner, cause, stepped
+from uhatlib.widgets.panels import Shown, banner, cause
 
 Frame = dict[str, Any]
 State = Mapping[str, object]
@@ -28,9 +28,8 @@ def frame(view: str, state: State) -> Frame:
     except UhatError as refusal:
         result: Frame = {"error": {"control": form.at_fault, "message": cause(refusal)}}
     else:
-        steps = [stepped(shown.steps)] if shown.steps else []
         summary = banner(shown.outcome, shown.summary)
-        result = {"summary": summary, "panels": [*steps, *shown.panels]}
+        result = {"summary": summary, "panels": list(shown.panels)}
     return result | {"controls": form.controls, "values": form.values}
 
 

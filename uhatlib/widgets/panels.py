@@ -14,15 +14,6 @@ Outcome = Literal["equal", "different", "undecided"]
 
 
 @dataclass(frozen=True)
-class Step:
-    """One picture of a figure that the reader steps through, and the sentence that explains it."""
-
-    picture: Picture
-    sentence: str
-    printed: bool = False  #: whether paper shows it; if no step says so, it shows the last
-
-
-@dataclass(frozen=True)
 class Shown:
     """One or two sentences that answer the widget's question, and panels of HTML under them."""
 
@@ -30,7 +21,6 @@ class Shown:
     panels: Sequence[str]
     #: the values that the summary is written from, for tests; no frame holds them
     facts: Mapping[str, object] = field(default_factory=dict)
-    steps: Sequence[Step] = ()
     outcome: Outcome | None = None  #: of a comparison; the summary then stands out as a banner
 
 
@@ -71,17 +61,6 @@ def _panel(title: str, body: str, width: float | None = None) -> str:
 
 def picture(drawing: Picture, title: str = "") -> str:
     return _panel(title, drawing._repr_html_(), max(220, 0.85 * drawing._width))
-
-
-def stepped(steps: Sequence[Step]) -> str:
-    """Every step, so that stepping needs no Python. Without a script, the printed ones show."""
-    printed = [step for step in steps if step.printed] or steps[-1:]
-    figures = (
-        f'<figure class="uhat-step"{" data-printed" if step in printed else " hidden"} '
-        f'style="margin:0">{step.picture.svg}<figcaption>{prose(step.sentence)}</figcaption></figure>'
-        for step in steps
-    )
-    return f'<div class="uhat-steps">{"".join(figures)}</div>'
 
 
 def note(text: str, title: str = "") -> str:

@@ -25,7 +25,7 @@ from html import escape
 from uhatlib.draw.picture import BLUE, INK, ORANGE, Canvas, Picture, Point
 from uhatlib.widgets import Widget
 from uhatlib.widgets.form import Form
-from uhatlib.widgets.panels import Shown, Step
+from uhatlib.widgets.panels import Shown, prose
 
 #: A scene is shown at about 1.3 times this in the column, and at 0.7 times on a phone.
 WIDTH = 520
@@ -38,6 +38,26 @@ GOOD, BAD, GREY = "#12916a", "#d9455f", "#85888f"
 _SANS = "'Source Sans 3',system-ui,sans-serif"
 _MONO = "'Source Code Pro',ui-monospace,Menlo,Consolas,monospace"
 _FADED = 0.3
+
+
+@dataclass(frozen=True)
+class Step:
+    """One picture of a figure that the reader steps through, and the sentence that explains it."""
+
+    picture: Picture
+    sentence: str
+    printed: bool = False  #: whether paper shows it; if no step says so, it shows the last
+
+
+def stepped(steps: Sequence[Step]) -> str:
+    """Every step, so that stepping needs no Python. Without a script, the printed ones show."""
+    printed = [step for step in steps if step.printed] or steps[-1:]
+    figures = (
+        f'<figure class="uhat-step"{" data-printed" if step in printed else " hidden"} '
+        f'style="margin:0">{step.picture.svg}<figcaption>{prose(step.sentence)}</figcaption></figure>'
+        for step in steps
+    )
+    return f'<div class="uhat-steps">{"".join(figures)}</div>'
 
 
 class Scene:
@@ -213,7 +233,7 @@ class Figure:
     texts: dict[str, str]
 
     def view(self, form: Form) -> Shown:
-        return Shown("", [], steps=self.story(form).steps)
+        return Shown("", [stepped(self.story(form).steps)])
 
     def __call__(self, **texts: str) -> Widget:
         name = f"{self.story.__module__}:{self.story.__name__}.view"
