@@ -78,7 +78,7 @@ def test_a_task_of_ones_own_samples_answers_and_streams():
     assert model.accuracy([[0, 1], [1, 1]]) == 0.5
 
 
-def test_a_subclass_with_the_four_private_methods_still_works():
+def test_a_subclass_can_write_the_three_private_methods_instead():
     class Last(hybrid.Task):
         alphabet = ("a", "b")
 
@@ -88,11 +88,8 @@ def test_a_subclass_with_the_four_private_methods_still_works():
         def _follower(self):
             return lambda code: code
 
-        def _hard_for_state(self, rng, shape):
-            return np.zeros(shape, int)
-
-        def _hard_for_window(self, rng, shape):
-            return np.ones(shape, int)
+        def _draw_batch(self, rng, name, shape):
+            return np.full(shape, int(name == "D_T"))
 
     assert (Last().answer("a b"), Last().source("a b")) == ("b", 1)
     assert Last().answers(Last().sample("D_T", 2)).tolist() == [[1, 1]]

@@ -222,7 +222,10 @@ def filled(module, value):
         ({"embedding": torch.ones(9, 2, 8)}, "3 dimensions.*position embed"),
         ({"embedding": nn.Embedding(50, 8)}, "50 rows, but the alphabet has 2"),
         ({"embedding": nn.Embedding(2, 8, max_norm=1)}, "max_norm"),
-        ({"embedding": torch.ones(2, 8, dtype=torch.long)}, "embedding holds no floats"),
+        (
+            {"embedding": torch.ones(2, 8, dtype=torch.long)},
+            "embedding holds torch.int64, not floats",
+        ),
         ({"embedding": "table"}, "must be an nn.Embedding or a matrix"),
         ({"embedding": torch.ones(2, 6)}, r"layers\[0\] takes the shape \(8,\), but .* width 6"),
         ({"layers": [PositionalEncoding()]}, r"layers\[0\] is PositionalEncoding.*verify.refute"),
@@ -237,7 +240,7 @@ def filled(module, value):
         ({"layers": layer(activation=torch.log)}, "gives NaN or infinity"),
         ({"layers": filled(layer(), torch.nan)}, "in_proj_weight holds NaN"),
         ({"layers": filled(layer().double(), 1e200)}, "overflow"),
-        ({"layers": nn.TransformerEncoderLayer(8, 2, 4, device="meta")}, "holds no floats"),
+        ({"layers": nn.TransformerEncoderLayer(8, 2, 4, device="meta")}, "holds no numbers"),
         (
             {"layers": changed(layer(), self_attn=nn.MultiheadAttention(8, 2, add_zero_attn=True))},
             "more than its own word",

@@ -7,9 +7,9 @@ from typing import Any
 from uhatlib.errors import BudgetExceeded, UhatError, brief
 
 
-def one_of(value: object, choices: tuple[str, ...], what: str) -> None:
-    """Refuse anything but one of the given strings."""
-    if not isinstance(value, str) or value not in choices:
+def one_of(value: object, choices: tuple[str | int, ...], what: str) -> None:
+    """Refuse anything but one of the given strings or whole numbers."""
+    if not isinstance(value, (str, Integral)) or value not in choices:
         listed = ", ".join(map(repr, choices))
         raise UhatError(f"{what} must be one of {listed}, not {brief(value)}")
 

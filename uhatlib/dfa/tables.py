@@ -14,6 +14,7 @@ from typing import TypeVar
 from uhatlib.budget import UNLIMITED, Meter, Tally
 
 State = TypeVar("State", bound=Hashable)
+Label = TypeVar("Label")
 Table = Sequence[Sequence[int]]
 
 STATE_BYTES = 250  # what a search keeps for a state, besides the state itself and its row
@@ -76,7 +77,7 @@ def shortest_path(
     return None
 
 
-def path_to(state: State, came_from: dict[State, tuple[State, int] | None]) -> list[int]:
+def path_to(state: State, came_from: dict[State, tuple[State, Label] | None]) -> list[Label]:
     path = []
     while (step := came_from[state]) is not None:
         state, token = step

@@ -60,13 +60,12 @@ class SelectiveCopying(Task):
 
         return read
 
-    def _hard_for_state(self, rng: np.random.Generator, shape: tuple[int, int]) -> Batch:
+    def _draw_batch(self, rng: np.random.Generator, name: str, shape: tuple[int, int]) -> Batch:
+        if name != "D_S":
+            lowest = np.where(np.arange(shape[1]) < shape[1] // 2, 0, self.numbers)
+            return rng.integers(lowest, len(self.alphabet), size=shape)
         if self.numbers < 2:
             raise UhatError("D_S ends in one of #2 to #N, so it needs at least two numbers")
         batch = rng.integers(len(self.alphabet), size=shape)
         batch[:, -1] = rng.integers(1, self.numbers, size=shape[0])
         return batch
-
-    def _hard_for_window(self, rng: np.random.Generator, shape: tuple[int, int]) -> Batch:
-        lowest = np.where(np.arange(shape[1]) < shape[1] // 2, 0, self.numbers)
-        return rng.integers(lowest, len(self.alphabet), size=shape)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -246,10 +247,11 @@ def _distinct_to(ssm: SSM, vectors: Floats) -> Floats:
 class Stream:
     """A hybrid part of the way through an input. Make one with `Hybrid.stream`."""
 
-    def __init__(self, model: Hybrid) -> None:
+    def __init__(self, model: Any) -> None:  # a Hybrid, or for `learn.TrainedStream` its model
         self._model, self._answer = model, model.task._reader()
-        self._index = {token: code for code, token in enumerate(model.alphabet)}
-        self._kept: list[Floats | None] = [None] * len(model.layers)
+        self._alphabet: Alphabet = model.task.alphabet
+        self._index = {token: code for code, token in enumerate(self._alphabet)}
+        self._kept: dict[int, Any] = {}  # by each layer
 
     def read(self, token: str) -> str | None:
         """Take the next token, and return the answer so far, or None while the task has none.
@@ -262,13 +264,16 @@ class Stream:
         """
         if not isinstance(token, str) or token not in self._index:
             raise UhatError(f"{brief(token)} is not in the alphabet {brief(list(self._index))}")
-        model, code = self._model, self._index[token]
-        x = model.embedding[[code]]
-        for k, layer in enumerate(model.layers):
-            x, self._kept[k] = layer.step(x, self._kept[k])
-        return None if self._answer(code) == UNDEFINED else model.alphabet[model._decode(x)[0]]
+        best = self._step(code := self._index[token])
+        return None if self._answer(code) == UNDEFINED else self._alphabet[best]
+
+    def _step(self, code: int) -> int:
+        x = self._model.embedding[[code]]
+        for k, layer in enumerate(self._model.layers):
+            x, self._kept[k] = layer.step(x, self._kept.get(k))
+        return int(self._model._decode(x)[0])
 
     @property
     def memory(self) -> int:
         """How many numbers the layers are keeping: SSM states, and the inputs in each window."""
-        return sum(kept.size for kept in self._kept if kept is not None)
+        return sum(kept.size for kept in self._kept.values())

@@ -77,17 +77,12 @@ class AssociativeRecall(Task):
 
         return read
 
-    def _pairs_and_key(self, rng: np.random.Generator, shape: tuple[int, int]) -> list[Batch]:
+    def _draw_batch(self, rng: np.random.Generator, name: str, shape: tuple[int, int]) -> Batch:
         count, places, half = shape[0], shape[1] - self.bits, len(self.words) // 2
         if places < 2:
             raise UhatError(f"D_S and D_T need room for a query and a pair: {self.bits + 2} tokens")
         upper = np.arange(places)[::-1] % 2 == 0
         key = rng.integers(half, size=(count, 1))
         spelt = len(self.words) + (key >> np.arange(self.bits)[::-1] & 1)
-        return [rng.integers(half, size=(count, places)) + half * upper, spelt]
-
-    def _hard_for_state(self, rng: np.random.Generator, shape: tuple[int, int]) -> Batch:
-        return np.hstack(self._pairs_and_key(rng, shape))
-
-    def _hard_for_window(self, rng: np.random.Generator, shape: tuple[int, int]) -> Batch:
-        return np.hstack(self._pairs_and_key(rng, shape)[::-1])
+        pairs = rng.integers(half, size=(count, places)) + half * upper
+        return np.hstack([pairs, spelt] if name == "D_S" else [spelt, pairs])

@@ -82,7 +82,8 @@ class Sweep:
         """
         one_of(test, tuple(self._task(task).get("tests", TESTS)), "the test")
         lengths = task_lengths(self.settings, task)
-        k = 0 if length is None else _place(length, lengths, "the length")
+        one_of(length := lengths[0] if length is None else length, lengths, "the length")
+        k = lengths.index(length)
         return np.array([run[test][k] for run in self._seeds(task, model, dimension)])
 
     def _task(self, task: str) -> Any:
@@ -91,7 +92,7 @@ class Sweep:
 
     def _seeds(self, task: str, model: str, dimension: int) -> list[dict[str, Any]]:
         one_of(model, tuple(self.models(task)), "the model")
-        _place(dimension, self.dimensions(task), "the dimension")
+        one_of(dimension, self.dimensions(task), "the dimension")
         wanted = (task, model, dimension)
         runs = [
             run for run in self._runs if (run["task"], run["model"], run["dimension"]) == wanted
@@ -107,12 +108,6 @@ class Sweep:
 def task_lengths(settings: dict[str, Any], task: str) -> tuple[int, ...]:
     """The lengths at which a task's models are tested: its own, or else the sweep's."""
     return tuple(settings["tasks"][task].get("lengths", settings["lengths"]))
-
-
-def _place(value: object, choices: tuple[int, ...], what: str) -> int:
-    if not isinstance(value, (int, np.integer)) or value not in choices:
-        raise UhatError(f"{what} must be one of {list(choices)}, not {brief(value)}")
-    return choices.index(value)
 
 
 def load_sweep(path: str | os.PathLike[str] | None = None) -> Sweep:

@@ -66,7 +66,7 @@ class Task:
         >>> hybrid.SelectiveCopying(2, "ab").generate(np.random.default_rng(0), "D_S", 4)[-1]
         '#2'
         """
-        return self.tokens(self._paper_draw(distribution)(rng, (1, length))[0])
+        return self.tokens(self._draw_batch(rng, distribution, (1, length))[0])
 
     def answer(self, tokens: WordLike) -> str:
         """Return the token that answers an input, by the definition.
@@ -185,7 +185,7 @@ class Task:
 
     def _draw(self, rng: np.random.Generator, distribution: str, shape: tuple[int, int]) -> Batch:
         if not self._overrides("generate"):
-            return self._paper_draw(distribution)(rng, shape)
+            return self._draw_batch(rng, distribution, shape)
         batch = np.empty(shape, np.intp)
         for row in batch:
             tokens = as_tuple(self.generate(rng, distribution, shape[1]), "what `generate` gives")
@@ -194,11 +194,8 @@ class Task:
             row[:] = [self._code(token, "generate") for token in tokens]
         return batch
 
-    def _paper_draw(self, name: str) -> Callable[[np.random.Generator, tuple[int, int]], Batch]:
-        return self._hard_for_state if name == "D_S" else self._hard_for_window
-
-    # The paper's two tasks write these four in place of `solve` and `generate`. They know where an
-    # answer stands, follow an input in memory that does not grow, and draw a whole batch at once.
+    # The paper's two tasks write these three in place of `solve` and `generate`. They know where
+    # an answer stands, follow an input in memory that does not grow, and draw a batch at once.
 
     def _source(self, word: Word) -> int:
         raise UhatError(f"the task {type(self).__name__} does not say where its answer stands")
@@ -212,10 +209,7 @@ class Task:
 
         return read
 
-    def _hard_for_state(self, rng: np.random.Generator, shape: tuple[int, int]) -> Batch:
-        raise UhatError(f"the task {type(self).__name__} needs a method `generate`")
-
-    def _hard_for_window(self, rng: np.random.Generator, shape: tuple[int, int]) -> Batch:
+    def _draw_batch(self, rng: np.random.Generator, name: str, shape: tuple[int, int]) -> Batch:
         raise UhatError(f"the task {type(self).__name__} needs a method `generate`")
 
 

@@ -27,9 +27,8 @@ class Examples:
         self._ask: Callable[[Tokens], object] | None = None
         if isinstance(target, Model):
             self.alphabet, self._ask = target.alphabet, target.accepts
-            same_alphabet(
-                self.alphabet, self.alphabet if alphabet is None else as_alphabet(alphabet)
-            )
+            if alphabet is not None:
+                same_alphabet(self.alphabet, as_alphabet(alphabet))
         elif callable(target):
             if alphabet is None:
                 raise UhatError('a predicate needs its alphabet, as in alphabet="ab"')

@@ -135,7 +135,7 @@ class Trainer:
 
     def _descend(self, network: Relaxed, codes: Tensor, labels: Tensor) -> list[float]:
         steps, weights, losses = self.options.steps, list(network.parameters()), []
-        optimiser = torch.optim.Adam(weights, betas=(0.9, 0.98), fused=torch.__version__ >= "2.4")
+        optimiser = torch.optim.Adam(weights, betas=(0.9, 0.98), fused=True)
         lengths = labels.shape[1] - (labels.flip(1) != UNLABELLED).int().argmax(1)
         latest = torch.ones(len(codes))  # each word's last loss: words that go wrong come up more
         for step in with_progress(range(steps), "training", self.options.progress):

@@ -227,17 +227,21 @@ class _Reader:
             raise BudgetExceeded(
                 f"with {where}, the model passes {MAX_WEIGHTS:,} weights. {_STOCK}"
             )
-        if matrix.is_meta or not matrix.numel():
-            raise UhatError(f"{where} holds no numbers")
-        if not matrix.is_floating_point():
-            raise UhatError(f"{where} holds {matrix.dtype}, not floats")
-        matrix = matrix.detach().cpu().double()  # which holds every narrower float exactly
-        if not matrix.isfinite().all():
-            raise UhatError(f"{where} holds {'NaN' if matrix.isnan().any() else 'infinity'}")
-        rows = (map(Fraction, row) for row in matrix.tolist())
+        rows = (map(Fraction, row) for row in checked_floats(matrix, where).tolist())
         if grid := self.grid:
             return [tuple(tidy(Fraction(round(x * grid), grid)) for x in row) for row in rows]
         return [tuple(map(tidy, row)) for row in rows]
+
+
+def checked_floats(weights: Tensor, where: str) -> Tensor:
+    """The weights in float64, which holds every narrower float exactly."""
+    if weights.is_meta or not weights.numel():
+        raise UhatError(f"{where} holds no numbers")
+    if not weights.is_floating_point():
+        raise UhatError(f"{where} holds {weights.dtype}, not floats")
+    if not (weights := weights.detach().cpu().double()).isfinite().all():
+        raise UhatError(f"{where} holds {'NaN' if weights.isnan().any() else 'infinity'}")
+    return weights
 
 
 def _steps(chain: nn.Sequential, where: str) -> Iterator[tuple[nn.Module, str]]:
@@ -276,17 +280,15 @@ def _expect_idle(module: nn.Module, where: str, *names: str) -> None:
 
 
 def _expect(module: object, where: str, kinds: tuple[type, ...], wanted: str) -> None:
+    check_class(module, where, kinds, f"{_objection(module)}. It must be {wanted}")
+
+
+def check_class(module: object, where: str, kinds: tuple[type, ...], refusal: str) -> None:
     """Refuse a module unless it computes just what one of these torch classes computes."""
     name = type(module).__name__ if isinstance(module, nn.Module) else brief(module)
     kind = next((kind for kind in kinds if isinstance(module, kind)), None)
     if kind is None or not isinstance(module, nn.Module):
-        raise UhatError(f"{where} is {name}{_objection(module)}. It must be {wanted}")
-    check_unaltered(module, where, kind)
-
-
-def check_unaltered(module: nn.Module, where: str, kind: type) -> None:
-    """Refuse a module of this torch class that may compute something else from its weights."""
-    name = type(module).__name__
+        raise UhatError(f"{where} is {name}{refusal}")
     for method in _BEHAVIOUR:
         inherited = getattr(type(module), method, None) is getattr(kind, method, None)
         if not inherited or method in vars(module):

@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from uhatlib._support.argument_checks import as_tuple, one_of, whole_number
-from uhatlib.errors import BudgetExceeded, UhatError, brief
-from uhatlib.hybrid import UNDEFINED, Run, Task
+from uhatlib.errors import BudgetExceeded, UhatError
+from uhatlib.hybrid import UNDEFINED, Run, Stream, Task
 from uhatlib.hybrid.arrays import Floats
 from uhatlib.hybrid.task import Batch
-from uhatlib.learn.layers import CONVOLUTION, STATE, Attention, Kept, Mamba, count_parameters
+from uhatlib.learn.layers import CONVOLUTION, STATE, Attention, Mamba, count_parameters
 from uhatlib.words import WordLike, as_word, encode
 
 KINDS = ("SSM", "window", "full")
@@ -171,8 +171,8 @@ class TrainedHybrid(nn.Module):
         Of the layers, only full attention keeps more as the input grows.
 
         >>> model = learn.train_hybrid(hybrid.Needle("ab"), "SSM", steps=1, progress=False)
-        >>> model.stream().memory
-        0
+        >>> model.stream().read("*"), model.stream().memory
+        (None, 0)
         """
         return TrainedStream(self)
 
@@ -217,36 +217,19 @@ class TrainedHybrid(nn.Module):
         return f"<trained model of {self.parameter_count:,} parameters: {', '.join(self._kinds)}>"
 
 
-class TrainedStream:
-    """A trained hybrid part of the way through an input. Make one with `TrainedHybrid.stream`."""
+class TrainedStream(Stream):
+    """A `hybrid.Stream` of a trained hybrid, with the same `read`. See `TrainedHybrid.stream`."""
 
-    def __init__(self, model: TrainedHybrid) -> None:
-        self._model, self._answer = model, model.task._reader()
-        self._kept: list[Kept] = [()] * len(model._kinds)
-
-    def read(self, token: str) -> str | None:
-        """Take the next token, and return the answer so far, or None while the task has none.
-
-        Raises UhatError for a token that is not in the alphabet.
-
-        >>> model = learn.train_hybrid(hybrid.Needle("a"), "SSM", steps=1, progress=False)
-        >>> model.stream().read("*") is None
-        True
-        """
-        model, alphabet = self._model, self._model.task.alphabet
-        if not isinstance(token, str) or token not in alphabet:
-            raise UhatError(f"{brief(token)} is not in the alphabet {brief(list(alphabet))}")
-        code = alphabet.index(token)
+    def _step(self, code: int) -> int:
+        model = self._model
         with torch.no_grad(), one_thread():
             x = model._embedding(model._tensor(np.array([[code]])))
             for k, (norm, layer) in enumerate(zip(model._norms, model._layers, strict=True)):
-                assert isinstance(layer, (Mamba, Attention))
-                added, self._kept[k] = layer.step(norm(x), self._kept[k])
+                added, self._kept[k] = layer.step(norm(x), self._kept.get(k, ()))
                 x = x + added
-            best = int(model._readout(x).argmax())
-        return None if self._answer(code) == UNDEFINED else alphabet[best]
+            return int(model._readout(x).argmax())
 
     @property
     def memory(self) -> int:
         """How many numbers the layers are keeping: states, convolution inputs, and the KV cache."""
-        return sum(tensor.numel() for kept in self._kept for tensor in kept)
+        return sum(tensor.numel() for kept in self._kept.values() for tensor in kept)

@@ -19,7 +19,7 @@ from uhatlib.budget import Budget, Meter, Tally
 from uhatlib.dfa import DFA, tables
 from uhatlib.dfa.automaton import dfa_from_table, minimal_of
 from uhatlib.errors import UhatError, brief
-from uhatlib.learn.importing import check_unaltered
+from uhatlib.learn.importing import check_class, checked_floats
 from uhatlib.words import WordLike, as_alphabet, word_over
 
 Module = TypeVar("Module", bound=nn.Module)
@@ -228,7 +228,7 @@ def _rows(embedding: object, tokens: int) -> Tensor:
             f"embedding has {len(rows)} rows, but the alphabet has {tokens} tokens. Name a token "
             f"for each row, padding too. Rows are not positions. {_POSITIONS}"
         )
-    _check_numbers(rows, "embedding")
+    checked_floats(rows, "embedding")
     return rows.detach().cpu()
 
 
@@ -252,7 +252,7 @@ def _parts(module: object, where: str) -> Iterator[tuple[nn.Module, str]]:
 def _copy(module: Module, where: str, width: int, dtype: torch.dtype) -> Module:
     """A checked copy in float64, with dropout off, of a module that runs in `dtype`."""
     for name, weights in module.named_parameters():
-        _check_numbers(weights, f"{where}.{name}")
+        checked_floats(weights, f"{where}.{name}")
     reads: list[nn.Module] = [module]
     if isinstance(module, nn.TransformerEncoderLayer):
         _check_encoder_layer(module, where)
@@ -295,15 +295,4 @@ def _check_activation(activation: Callable[[Tensor], Tensor], width: int, where:
 
 
 def _expect(module: object, where: str, kinds: tuple[type, ...], wanted: str) -> None:
-    kind = next((kind for kind in kinds if isinstance(module, kind)), None)
-    if kind is None or not isinstance(module, nn.Module):
-        name = type(module).__name__ if isinstance(module, nn.Module) else brief(module)
-        raise UhatError(f"{where} is {name}, but must be {wanted}. {_OR_REFUTE}")
-    check_unaltered(module, where, kind)
-
-
-def _check_numbers(weights: Tensor, where: str) -> None:
-    if weights.is_meta or not weights.numel() or not weights.is_floating_point():
-        raise UhatError(f"{where} holds no floats")
-    if not weights.isfinite().all():
-        raise UhatError(f"{where} holds NaN or infinity")
+    check_class(module, where, kinds, f", but must be {wanted}. {_OR_REFUTE}")

@@ -74,7 +74,7 @@ def train_hybrid(
             torch.default_generator.manual_seed(seed % 2**63)
             model = TrainedHybrid(task, *shape).to(place)
     weights = list(model.parameters())
-    fused = place.type == "cuda" or (place.type == "cpu" and torch.__version__ >= "2.4")
+    fused = place.type in ("cuda", "cpu")
     optimiser = torch.optim.AdamW(weights, rate, betas=(0.9, 0.98), fused=fused)
     batches = _batches(model, distribution, length, seed)
     with one_thread(), torch.enable_grad():

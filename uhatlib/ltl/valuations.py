@@ -79,16 +79,11 @@ class OverPropositions(Formula):
             )
         return set(names)
 
-    def _content(self) -> tuple[object, ...]:
-        return (self.graph, self.propositions) if self.is_wide else _content(self)
-
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, OverPropositions):
-            return self._content() == other._content()
-        return isinstance(other, Formula) and self._content() == _content(other)
+        return isinstance(other, Formula) and _content(self) == _content(other)
 
     def __hash__(self) -> int:
-        return hash(self._content())
+        return hash(_content(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OverPropositions, (self.graph, self.propositions)
@@ -102,6 +97,8 @@ class OverPropositions(Formula):
 
 
 def _content(formula: Formula) -> tuple[object, ...]:
+    if is_wide(formula):
+        return formula.graph, formula.propositions
     return formula._root, formula.alphabet, formula.at
 
 

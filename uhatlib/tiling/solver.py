@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from uhatlib.budget import Budget, Meter, Tally
+from uhatlib.dfa.tables import path_to
 from uhatlib.tiling.problem import Problem, Rows, check_problem
 
 Colours = tuple[int, ...]
@@ -36,11 +37,7 @@ def solve(problem: Problem, *, budget: Budget | None = None) -> Rows | None:
         for row in meter.timed(_rows_on(below, problem, fitting, meter), _DOING):
             top = tuple(problem.tiles[k].up for k in row)
             if top == border and problem.tiles[row[-1]] == problem.final:
-                rows = [row]
-                while (step := came_from[below]) is not None:
-                    below, row = step
-                    rows.append(row)
-                return tuple(reversed(rows))
+                return (*path_to(below, came_from), row)
             if top not in came_from:
                 tally.add(row_bytes)
                 came_from[top] = (below, row)

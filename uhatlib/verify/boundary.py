@@ -11,7 +11,7 @@ import itertools
 import random
 from collections.abc import Callable, Iterator
 
-from uhatlib.verify.probes import Probe
+from uhatlib.verify.probes import Probe, every_word
 
 _SEEDS, _ATTEMPTS = 1_000, 12
 
@@ -26,18 +26,14 @@ class BoundaryProbes:
     def in_turns(self, longest: int) -> Iterator[tuple[int, Probe]]:
         """Each probe, after the length up to which every word has come before it."""
         near = self._near_the_boundary(longest)
-        for short in self._every_word(longest):
+        for short in every_word(self._tokens, longest):
             for word in (short, *itertools.islice(near, 3)):
                 if 0 < len(word) <= longest:
                     yield len(short) - 1, [(word, 1)]
 
-    def _every_word(self, longest: int) -> Iterator[str]:
-        for length in range(1, longest + 1):
-            yield from map("".join, itertools.product(self._tokens, repeat=length))
-
     def _near_the_boundary(self, longest: int) -> Iterator[str]:
         seeds: dict[bool, list[str]] = {True: [], False: []}
-        for word in itertools.islice(self._every_word(min(longest, 12)), _SEEDS):
+        for word in itertools.islice(every_word(self._tokens, min(longest, 12)), _SEEDS):
             seeds[self._holds(word)].append(word)
         lengths = [longest >> k for k in reversed(range(max(1, longest.bit_length() - 3)))]
         for length in itertools.cycle(lengths):

@@ -23,6 +23,11 @@ Probe = list[tuple[str, int]]
 _PREPARING = "telling the specification's states apart"
 
 
+def every_word(tokens: list[str], longest: int) -> Iterator[str]:
+    for length in range(1, longest + 1):
+        yield from map("".join, itertools.product(tokens, repeat=length))
+
+
 class Probes:
     """Words for a minimal DFA. One of a single state knows nothing, and still gives words."""
 
@@ -30,9 +35,8 @@ class Probes:
         self._table = table_of(dfa, meter)
         self._tokens = [chr(k) for k in range(len(dfa.alphabet))]
         self._suffixes = _suffixes(dfa, meter)
-        self._access_words = {
-            0: ""
-        }  # a shortest word to each state; the states are numbered breadth first
+        # A shortest word to each state. The states are numbered breadth first.
+        self._access_words = {0: ""}
         for state, row in enumerate(meter.timed(self._table, _PREPARING)):
             for token, target in zip(self._tokens, row, strict=True):
                 if target not in self._access_words:
@@ -43,14 +47,10 @@ class Probes:
     def in_turns(self, longest: int) -> Iterator[tuple[int, Probe]]:
         """Each probe, after the length up to which every word has come before it."""
         covering, pumped = self._covering(), self._pumped(longest)
-        for short in itertools.takewhile(lambda word: len(word) <= longest, self._every_word(1)):
+        for short in every_word(self._tokens, longest):
             for probe in [(short, 1)], next(covering), next(pumped), next(pumped):
                 if 0 < sum(len(part) for part, _ in probe) <= longest:
                     yield len(short) - 1, probe
-
-    def _every_word(self, least: int) -> Iterator[str]:
-        for length in itertools.count(least):
-            yield from map("".join, itertools.product(self._tokens, repeat=length))
 
     def _covering(self) -> Iterator[Probe]:
         """Every state, then one token, then a suffix; then the same with two tokens, and so on."""
