@@ -6,10 +6,7 @@ import statistics
 import time
 
 from benchmarks.report import table
-from uhatbook.chapters.chain_of_thought import decoders as writing
-from uhatbook.chapters.counting import decoders as counting
-from uhatbook.chapters.positions import decoders as positions
-from uhatlib import tiling
+from uhatlib import decoder, tiling
 
 # A binary counter, lowest bit first. It marks the left end, and never halts.
 COUNTER = tiling.TuringMachine(
@@ -32,27 +29,27 @@ def drawn(tokens, length):
 
 def parity(length):
     bits = drawn("01", length)
-    written = writing.parity().generate(f"{bits}=", limit=length + 1)
+    written = decoder.parity().generate(f"{bits}=", limit=length + 1)
     assert written[-1] == "NY"[bits.count("1") % 2]
     return length + 1 + len(written)
 
 
 def machine(steps):
-    prompt, length = writing.first_row(COUNTER), sum(range(3, steps + 3))
-    written = list(itertools.islice(writing.turing(COUNTER).stream(prompt, length), length))
+    prompt, length = decoder.first_row(COUNTER), sum(range(3, steps + 3))
+    written = list(itertools.islice(decoder.turing(COUNTER).stream(prompt, length), length))
     *_, last = itertools.islice(COUNTER.run(cells=steps + 1), steps + 1)
     assert " ".join(written).endswith(f"| {last} |")
     return len(prompt) + length
 
 
 def copy(length):
-    assert positions.copy().accepts("#".join([drawn("ab", length)] * 2))
+    assert decoder.copy().accepts("#".join([drawn("ab", length)] * 2))
     return 2 * length + 1
 
 
 def majority(length):
     word = drawn("ab", length)
-    assert counting.majority().accepts(word) == (word.count("a") > word.count("b"))
+    assert decoder.majority().accepts(word) == (word.count("a") > word.count("b"))
     return length
 
 

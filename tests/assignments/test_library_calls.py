@@ -16,14 +16,12 @@ from classroom.questions import Sheet
 from classroom.questions.sheet import Family
 from classroom.questions.targets import automaton, same_within
 from tests.assignments import masters
-from uhatbook.chapters.chain_of_thought.decoders import parity
-from uhatbook.chapters.counting.decoders import majority
-from uhatbook.chapters.positions.decoders import copy
 from uhatbook.exercises import kinds
 from uhatlib import (
     Model,
     UhatError,
     declared,
+    decoder,
     gallery,
     hybrid,
     minimise,
@@ -108,7 +106,9 @@ def stock(n):
         for label, made in attempt(n, make, n):
             yield label, getattr(made, "model", made)
     yield from ((language.name, language.model) for language in gallery.languages())
-    yield from ((make.__name__, make()) for make in (copy, majority, parity))
+    yield from (
+        (make.__name__, make()) for make in (decoder.copy, decoder.majority, decoder.parity)
+    )
 
 
 def stock_layers(n):

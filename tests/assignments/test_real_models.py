@@ -12,7 +12,7 @@ import pytest
 from classroom.answers import decode, encode
 from classroom.questions.real_models_decoders import averaging, dividing, writing
 from tests.assignments.masters import solutions
-from uhatbook.chapters.counting.decoders import majority
+from uhatlib import decoder
 
 
 @pytest.fixture(params=[0, 1])
@@ -172,4 +172,4 @@ def test_a_mistake_after_a_leading_zero_is_found(solved):
 def test_a_malformed_decoder_is_told_why(question, change, because):
     sheet, answers = solutions("real_models", 0)
     refused(sheet, question, answers[question](7) | change, because, n=7)
-    refused(sheet, question, majority(), "a dict with the keys", n=7)
+    refused(sheet, question, decoder.majority(), "a dict with the keys", n=7)

@@ -4,11 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from uhatbook.chapters.chain_of_thought.decoders import parity
-from uhatbook.chapters.counting.decoders import majority
 from uhatlib import (
     BudgetExceeded,
     UhatError,
+    decoder,
     ltl,
     minimise,
     save,
@@ -141,9 +140,9 @@ def test_what_is_no_sum(text):
 
 
 def test_the_limit():
-    assert len(parity().generate("1101=", limit=5)) == 5
+    assert len(decoder.parity().generate("1101=", limit=5)) == 5
     with pytest.raises(BudgetExceeded, match="limit of 4 written tokens"):
-        parity().generate("1101=", limit=4)
+        decoder.parity().generate("1101=", limit=4)
     with pytest.raises(BudgetExceeded, match="limit of 10,000 written tokens"):
         ENDLESS.generate("a")
 
@@ -165,7 +164,7 @@ def test_the_limit():
         (lambda: PLAIN.head("h", key="x", fetch={"y": "x"}), "both a query and a key"),
         (lambda: PLAIN.head("h", fetch={"y": "x"}, tie="mean"), "the tie"),
         (lambda: PLAIN.head("h", fetch="x"), "`fetch` must be"),
-        (lambda: parity().head("read", fetch={"y": 1}), "of its own"),
+        (lambda: decoder.parity().head("read", fetch={"y": 1}), "of its own"),
         (lambda: PLAIN.write({"c": 1}, stop="c"), "needs an embedding"),
         (lambda: PLAIN.write({"a": 1}, stop="b"), "stop token"),
         (lambda: PLAIN.accepts("a"), "no read-out"),
@@ -174,7 +173,7 @@ def test_the_limit():
         (lambda: PLAIN.trace("a" * 1001), "limit is 1,000"),
         (lambda: ENDLESS.generate(""), "prompt is empty"),
         (lambda: ENDLESS.generate("a", limit=0), "`limit`"),
-        (lambda: parity().generate("1101"), "the prompt has none"),
+        (lambda: decoder.parity().generate("1101"), "the prompt has none"),
     ],
 )
 def test_bad_input(call, cause):
@@ -196,5 +195,5 @@ def test_what_needs_a_regular_language_refuses(tmp_path):
         lambda model: save(model, tmp_path / "model.json"),
     ]:
         with pytest.raises(UhatError, match="need not be regular"):
-            call(majority())
+            call(decoder.majority())
     assert not list(tmp_path.iterdir())

@@ -4,8 +4,7 @@ import itertools
 
 import pytest
 
-from uhatbook.chapters.counting import decoders
-from uhatlib import Budget, BudgetExceeded, UhatError, ltl, verify
+from uhatlib import Budget, BudgetExceeded, UhatError, decoder, ltl, verify
 
 
 def majority(word):
@@ -61,7 +60,7 @@ def test_both_functions_get_only_words_within_the_limits(specification, longest)
 
 
 def test_a_right_decoder_survives():
-    accepts = decoders.majority().accepts
+    accepts = decoder.majority().accepts
     assert verify.refute(accepts, majority, alphabet="ab", queries=100, longest=256) is None
 
 
@@ -76,7 +75,7 @@ def test_the_budget():
         ((majority, majority), None, "pass alphabet="),
         ((majority, lambda w: None), "ab", "the specification must return True or False"),
         ((majority, ltl.parse("a", "ab")), "abc", "alphabets differ"),
-        ((decoders.majority(), majority), "ab", "model.accepts"),
+        ((decoder.majority(), majority), "ab", "model.accepts"),
     ],
 )
 def test_bad_arguments(arguments, alphabet, cause):

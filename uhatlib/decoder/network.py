@@ -205,8 +205,7 @@ class Decoder(BeyondRegular):
         Without `accept_if`, it generates, and accepts by writing its first stop token. Raises
         UhatError for an unknown token or if there is no read-out, and BudgetExceeded as `generate`.
 
-        >>> model = decoder.Decoder({"a": {"x": 1}, "b": {}}).accept_if("x")
-        >>> model.accepts("ba"), model.accepts("ab")
+        >>> decoder.copy().accepts("ab#ab"), decoder.parity().accepts("11=")
         (True, False)
         """
         if not (self._acceptance or self._logits):
@@ -224,9 +223,8 @@ class Decoder(BeyondRegular):
         token, or if the prompt or the limit passes 100,000. Raises UhatError for an empty prompt,
         an unknown token, or a model without `write`.
 
-        >>> model = decoder.Decoder({"a": {"x": 1}, "b": {}, ".": {}})
-        >>> model.write({"b": "x", ".": "1 - x"}, stop=".").generate("ba")
-        <word 'b.'>
+        >>> decoder.parity().generate("1101=")
+        <word 'OEEOY'>
         """
         return word_over(self.alphabet, self.stream(prompt, limit))
 
@@ -235,9 +233,8 @@ class Decoder(BeyondRegular):
 
         Raises what `generate` raises, but at the limit only when the iterator gets there.
 
-        >>> endless = decoder.Decoder({"a": {"x": 1}, ".": {}}).write({"a": "x", ".": 0}, stop=".")
-        >>> next(endless.stream("a"))
-        'a'
+        >>> next(decoder.parity().stream("1101="))
+        'O'
         """
         if self._logits is None:
             raise UhatError("the model scores no next token: end it with .write(...)")
@@ -255,10 +252,9 @@ class Decoder(BeyondRegular):
         To see a generation, trace the prompt followed by what was written. Raises UhatError for an
         unknown token, and BudgetExceeded for over 1,000 tokens.
 
-        >>> model = decoder.Decoder({"a": {"x": 1}, "b": {}}, positions=True)
-        >>> run = model.head("find", query=1, key="x", fetch={"at": "i"}).trace("bab")
-        >>> run["at"][2], run.heads["find"][2].attended, run.heads["find"][2].scores
-        (2, (2,), {1: 0, 2: 1, 3: 0})
+        >>> run = decoder.parity().trace("10=OO")
+        >>> run["bit"][2], run.heads["read"][2].attended, run.heads["read"][2].scores
+        (1, (1,), {1: 1, 2: 0, 3: -3})
         """
         numbered = self._numbered(as_word(word, self.alphabet, MAX_TRACED))
         first = int(self.start is None)
@@ -283,8 +279,8 @@ class Decoder(BeyondRegular):
     def size(self) -> Size:
         """Return the numbers of heads, coordinates and non-zero weights.
 
-        >>> decoder.Decoder({"a": {"x": 1}, "b": {"x": -1}}).head("h", fetch={"y": "x"}).size()
-        Size(heads=1, width=2, weights=3)
+        >>> decoder.majority().size()
+        Size(heads=1, width=2, weights=4)
         """
         maps = [affine for affine in (self._acceptance, self._logits) if affine]
         maps += [affine for head in self._heads() for affine in (head.query, head.key, head.value)]

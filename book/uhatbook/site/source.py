@@ -59,8 +59,7 @@ class SourceRole(ReferenceRole):
             uri = address(self.target, self.env.docname)
         except (AttributeError, ImportError) as error:
             raise ExtensionError(f"{self.env.docname}: there is no {self.target}") from error
-        title = self.title.rpartition(":")[2]  # a chapter's function, without its long path
-        return [nodes.reference("", "", nodes.literal("", title), refuri=uri)], []
+        return [nodes.reference("", "", nodes.literal("", self.title), refuri=uri)], []
 
 
 def link_from_api(domain: str, info: dict[str, str]) -> str | None:
@@ -81,10 +80,8 @@ def collect_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
         return f"source/{name.removesuffix('.html')}", context, "page.html"
 
     figures = [*ROOT.glob("book/uhatbook/figures/*.py"), *ROOT.glob("book/**/figures.py")]
-    decoders = ROOT.glob("book/uhatbook/chapters/*/decoders.py")
     library = sorted(
-        [*ROOT.glob("uhatlib/**/*.py"), *figures, *decoders],
-        key=lambda path: (path.parent, path.name),
+        [*ROOT.glob("uhatlib/**/*.py"), *figures], key=lambda path: (path.parent, path.name)
     )
     # Not every test: those of the exercises and assignments give answers away.
     cited = "".join(path.read_text("utf-8") for path in Path(app.srcdir).glob("book/*.md"))

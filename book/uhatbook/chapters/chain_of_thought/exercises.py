@@ -2,12 +2,11 @@
 
 from itertools import islice, product
 
-from uhatbook.chapters.chain_of_thought import decoders
 from uhatbook.chapters.chain_of_thought.example import configurations, has_accepted
 from uhatbook.exercises import kinds
 from uhatbook.exercises.feedback import Wrong
 from uhatbook.exercises.kinds import Exercise
-from uhatlib import ltl
+from uhatlib import decoder, ltl
 from uhatlib.tiling import TuringMachine
 from uhatlib.words import Word
 
@@ -16,7 +15,7 @@ _BITS, _STEPS = 8, 100
 
 
 def _continues_the_edit(answer: Word) -> str:
-    written = decoders.parity().generate(EDITED)
+    written = decoder.parity().generate(EDITED)
     for k, (given, wanted) in enumerate(zip(answer, written, strict=False)):
         if given != wanted:
             raise Wrong(

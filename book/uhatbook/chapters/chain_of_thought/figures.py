@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from uhatbook.chapters.chain_of_thought import decoders
 from uhatbook.chapters.chain_of_thought.example import PARITY, configurations, read_machine
 from uhatbook.figures.scene import (
     BAD,
@@ -18,6 +17,7 @@ from uhatbook.figures.scene import (
     figure,
     spread,
 )
+from uhatlib import decoder
 from uhatlib.errors import UhatError
 from uhatlib.widgets.form import Form
 from uhatlib.words import typed_word
@@ -28,7 +28,7 @@ _MOST_BITS, _MOST_CELLS, _ROWS, _STOPS = 5, 4, 5, 24
 @figure("parity, one token at a time", word="1101")
 def writing(form: Form) -> Scene:
     prompt = "".join(form.word(("0", "1"), "The bits before =", limit=_MOST_BITS)) + "="
-    model = decoders.parity()
+    model = decoder.parity()
     text = prompt + "".join(model.generate(prompt))
     run, e = model.trace(text), len(prompt)
     xs = dict(enumerate(spread(len(text), 4, WIDTH - 4, gap=50), 1))
@@ -119,8 +119,8 @@ def simulating(form: Form) -> Scene:
             raise UhatError("on this tape the machine rejects at once, so there is no row to show")
         return tape
 
-    prompt = decoders.first_row(machine, form.text("tape", "Input", read_tape))
-    model, text = decoders.turing(machine), list(prompt)
+    prompt = decoder.first_row(machine, form.text("tape", "Input", read_tape))
+    model, text = decoder.turing(machine), list(prompt)
     for token in model.stream(prompt):
         if text.count("|") == _ROWS + 2 and token not in ("YES", "NO"):
             break

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 import pytest
 
-from uhatbook.chapters.chain_of_thought import decoders, figures
+from uhatbook.chapters.chain_of_thought import figures
 from uhatbook.chapters.chain_of_thought.example import (
     PARITY,
     configurations,
@@ -49,25 +49,25 @@ def test_five_heads_write_the_configurations():
         wanted = [token for row in rows[1:] for token in (*row, "|")]
         if len(rows) < 7:
             wanted.append("YES" if has_accepted(machine, rows[-1]) else "NO")
-        model = decoders.turing(machine)
-        assert list(islice(model.stream(decoders.first_row(machine, tape)), len(wanted))) == wanted
+        model = decoder.turing(machine)
+        assert list(islice(model.stream(decoder.first_row(machine, tape)), len(wanted))) == wanted
         assert model.size().heads == 5
 
 
 def test_a_decoder_answers_only_if_its_machine_stops():
     machine = read_machine("A 1 -> Y 1 S, A 0 -> A 0 S")
-    model = decoders.turing(machine)
-    assert model.accepts(decoders.first_row(machine, "1"))
+    model = decoder.turing(machine)
+    assert model.accepts(decoder.first_row(machine, "1"))
     with pytest.raises(UhatError, match="limit"):
-        model.generate(decoders.first_row(machine, "0"), limit=200)
+        model.generate(decoder.first_row(machine, "0"), limit=200)
 
 
 def test_the_numbers_in_the_prose():
-    run = decoders.parity().trace("1101=O")
+    run = decoder.parity().trace("1101=O")
     assert list(run.heads["read"][5].scores.values()) == [3, 4, 3, 0, -5, -12]
     machine = read_machine(PARITY)
-    prompt = decoders.first_row(machine, "1101")
-    text = [*prompt, *decoders.turing(machine).generate(prompt)]
+    prompt = decoder.first_row(machine, "1101")
+    text = [*prompt, *decoder.turing(machine).generate(prompt)]
     assert len(text) - len(prompt) == tokens_written(4, 5) == 41
     assert [j for j, token in enumerate(text[:14], 1) if token == "|"] == [1, 6, 12]
     assert (text[7:10], text[14]) == (["O:1", "0", "1"], "E:0")

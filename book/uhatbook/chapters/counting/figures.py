@@ -3,7 +3,7 @@
 from fractions import Fraction
 from statistics import mean
 
-from uhatbook.chapters.counting import decoders, machines, stored
+from uhatbook.chapters.counting import machines, stored
 from uhatbook.figures.scene import (
     BAD,
     GOOD,
@@ -17,6 +17,7 @@ from uhatbook.figures.scene import (
     figure,
     spread,
 )
+from uhatlib import decoder
 from uhatlib.widgets.form import Form
 
 
@@ -80,7 +81,7 @@ def generalising(_: Form) -> Scene:
 def averaging(form: Form) -> Scene:
     word = form.word(("a", "b"), limit=8)
     n, xs = len(word), spread(len(word), 84, WIDTH, gap=72)
-    run = decoders.majority().trace(word)
+    run = decoder.majority().trace(word)
     votes, scene = run["vote"], Scene(height=290)
 
     def row(name: str, y: float, texts: list[str], colour: str | None) -> None:

@@ -1,9 +1,9 @@
 """The checkers of this chapter's exercises."""
 
-from uhatbook.chapters.positions import decoders
 from uhatbook.exercises import kinds
 from uhatbook.exercises.feedback import Wrong
 from uhatbook.exercises.kinds import Exercise
+from uhatlib import decoder
 from uhatlib.words import Word
 
 
@@ -21,7 +21,7 @@ def _mirror(weights: list[int]) -> str:
 
 
 def _without_seen(word: Word) -> str:
-    text, model = "".join(word), decoders.copy()
+    text, model = "".join(word), decoder.copy()
     if model.accepts(word):
         raise Wrong(f"{text!r} is a true copy, so accepting it is no mistake.")
     if len(word) > 200:

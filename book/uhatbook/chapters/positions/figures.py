@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-from uhatbook.chapters.positions import decoders
 from uhatbook.figures.scene import (
     BAD,
     GOOD,
@@ -17,6 +16,7 @@ from uhatbook.figures.scene import (
     signed,
     spread,
 )
+from uhatlib import decoder
 from uhatlib.widgets.form import Form
 
 WORD = "abb#abb"
@@ -82,7 +82,7 @@ def fetching(form: Form) -> Scene:
 @figure("three heads check a copy", word=WORD)
 def copying(form: Form) -> Scene:
     word = form.word(("a", "b", "#"), limit=11)
-    model = decoders.copy()
+    model = decoder.copy()
     run = model.trace(word)
     xs = spread(len(word), 70, gap=58)
     rows = {"position": 84, "token": 116, "m": 160, "t = i − m": 200, "fetched": 240, "bad": 280}

@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from uhatbook.chapters.positions import decoders, figures
+from uhatbook.chapters.positions import figures
 from uhatlib import declared, decoder
 from uhatlib.widgets.form import Form
 
@@ -34,7 +34,7 @@ def test_the_notebooks_model_accepts_exactly_the_copies():
         if cell.cell_type == "code" and not cell.metadata.get("tags"):
             exec(cell.source, names)
     model = names["model"]
-    assert model.size() == decoders.copy().size()
+    assert model.size() == decoder.copy().size()
     assert (model.size().heads, model.size().weights) == (3, 42)
     for word in words_up_to(7):
         assert model.accepts(word) == is_copy(word), word

@@ -1,17 +1,49 @@
-"""Two decoders that write before they answer.
+"""Four decoders: one that counts, one that uses positions, and two that write before they answer.
 
-Both fetch the position t with the query (2t, −1) and the key (j, j²). That gives the score
+Three of them fetch the position t with the query (2t, −1) and the key (j, j²). That gives the score
 2tj − j² = t² − (t − j)², which is highest at j = t.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from uhatlib.decoder import Decoder
 from uhatlib.decoder.layers import Sum
+from uhatlib.decoder.network import Decoder
 from uhatlib.errors import UhatError, brief
-from uhatlib.tiling import TuringMachine
+from uhatlib.tiling.machines import TuringMachine
 from uhatlib.words import Word, WordLike, as_word
+
+
+def majority() -> Decoder:
+    """Return a decoder with one averaging head, for the words over a, b with more a's than b's.
+
+    >>> decoder.majority().accepts("aba"), decoder.majority().accepts("abab")
+    (True, False)
+    """
+    model = Decoder({"a": {"vote": 1}, "b": {"vote": -1}})
+    return model.head("average", fetch={"mean": "vote"}, tie="average").accept_if("mean")
+
+
+def copy() -> Decoder:
+    """Return a decoder with three heads for the words u#u, where u is over a, b and may be empty.
+
+    >>> decoder.copy().accepts("abb#abb"), decoder.copy().accepts("abb#aba")
+    (True, False)
+    """
+    return (
+        Decoder({"a": {"a": 1}, "b": {"b": 1}, "#": {"mark": 1}}, positions=True)
+        # The first # is at position m, so position i should repeat position t = i − m.
+        .head("find", query=1, key="mark", fetch={"m": "i", "seen": "mark"}, tie="leftmost")
+        .sum(t="i - m")
+        .head("read", query=["2*t", -1], key=["i", "i2"], fetch={"was_a": "a", "was_b": "b"})
+        .relu(middle="mark - t")
+        .sum(after="seen - middle")
+        .relu(lost_a="was_a - a + after - 1", lost_b="was_b - b + after - 1")
+        .sum(bad="lost_a + lost_b")
+        .head("check", query=1, key="bad", fetch={"any_bad": "bad"})
+        .relu(too_long="t - m + 1", too_short="m - 1 - t")
+        .accept_if("seen - any_bad - too_long - too_short")
+    )
 
 
 def parity() -> Decoder:
@@ -19,7 +51,7 @@ def parity() -> Decoder:
 
     For each bit it writes O or E, the parity so far; and then Y if that is odd, else N.
 
-    >>> print(parity().generate("1101="))
+    >>> print(decoder.parity().generate("1101="))
     OEEOY
     """
     embedding = {"0": {}, "1": {"one": 1}, "=": {"equals": 1}, "E": {}, "O": {"odd": 1}}
@@ -45,8 +77,8 @@ def turing(machine: TuringMachine) -> Decoder:
     Raises UhatError if the machine has an `end` symbol, or a symbol `|`, `YES` or `NO`.
 
     >>> rules = {("go", "1"): ("go", "0", "R"), ("go", "_"): ("yes", "1", "S")}
-    >>> machine = TuringMachine(rules, start="go", accept="yes")
-    >>> print(turing(machine).generate(first_row(machine, "1")))
+    >>> machine = tiling.TuringMachine(rules, start="go", accept="yes")
+    >>> print(decoder.turing(machine).generate(decoder.first_row(machine, "1")))
     0 go:_ | 0 yes:1 _ | YES
     """
     _check_machine(machine)
@@ -109,8 +141,8 @@ def first_row(machine: TuringMachine, tape: WordLike = "") -> Word:
 
     Raises UhatError if the tape has a symbol that the machine lacks, or if `turing` would.
 
-    >>> machine = TuringMachine({("go", "1"): ("yes", "0", "R")}, start="go", accept="yes")
-    >>> print(first_row(machine, "101"))
+    >>> machine = tiling.TuringMachine({("go", "1"): ("yes", "0", "R")}, start="go", accept="yes")
+    >>> print(decoder.first_row(machine, "101"))
     | go:1 0 1 |
     """
     _check_machine(machine)

@@ -1,15 +1,38 @@
-import doctest
 import itertools
 import random
 
 import pytest
 
-from uhatbook.chapters.chain_of_thought import decoders
-from uhatlib import UhatError, tiling, words
+from uhatlib import UhatError, decoder, tiling, words
+
+
+def is_copy(word):
+    halves = "".join(word).split("#")
+    return len(halves) == 2 and halves[0] == halves[1]
+
+
+def test_majority():
+    model = decoder.majority()
+    for word in [*words.up_to("ab", 9), "a" * 2000 + "b" * 2000, "b" * 2000 + "a" * 2001]:
+        assert model.accepts(word) == (word.count("a") > word.count("b"))
+    assert not model.accepts("")
+
+
+def test_copy():
+    model, rng = decoder.copy(), random.Random(0)
+    for word in words.up_to("ab#", 7):
+        assert model.accepts(word) == is_copy(word), word
+    for _ in range(40):
+        half = rng.choices("ab", k=rng.randrange(60))
+        word = [*half, "#", *half]
+        assert model.accepts(word)
+        place = rng.randrange(len(word))
+        word[place : place + rng.randrange(2)] = rng.choices("ab#", k=rng.randrange(2))
+        assert model.accepts(word) == is_copy(word), word
 
 
 def test_parity():
-    model = decoders.parity()
+    model = decoder.parity()
     assert tuple(model.generate("1101=")) == ("O", "E", "E", "O", "Y")
     for bits in ["", *words.up_to("01", 8), random.Random(0).choices("01", k=1000)]:
         running = ["EO"[ones % 2] for ones in itertools.accumulate(map(int, bits))]
@@ -44,9 +67,9 @@ def test_five_heads_run_random_machines():
             if q == "p" or rng.random() < 0.9
         }
         machine = tiling.TuringMachine(rules, start="p", accept="f")
-        tape, model = rng.choices("01_", k=rng.randrange(4)), decoders.turing(machine)
+        tape, model = rng.choices("01_", k=rng.randrange(4)), decoder.turing(machine)
         expected = list(simulated(machine, tape, 8))
-        written = model.stream(decoders.first_row(machine, tape))
+        written = model.stream(decoder.first_row(machine, tape))
         assert list(itertools.islice(written, len(expected))) == expected, (rules, tape)
         assert model.size().heads == 5
         endings.append(expected[-1])
@@ -55,7 +78,7 @@ def test_five_heads_run_random_machines():
 
 def test_a_machine_that_starts_by_accepting():
     machine = tiling.TuringMachine({}, start="f", accept="f")
-    assert decoders.turing(machine).generate(decoders.first_row(machine)) == ("YES",)
+    assert decoder.turing(machine).generate(decoder.first_row(machine)) == ("YES",)
 
 
 @pytest.mark.parametrize(
@@ -67,12 +90,6 @@ def test_a_machine_that_starts_by_accepting():
     ],
 )
 def test_machines_that_are_refused(machine, cause):
-    for function in decoders.turing, decoders.first_row:
+    for function in decoder.turing, decoder.first_row:
         with pytest.raises(UhatError, match=cause):
             function(machine)
-
-
-def test_the_examples_are_true():
-    result = doctest.testmod(decoders)
-    assert result.attempted
-    assert not result.failed
