@@ -79,7 +79,7 @@ def _at_a_glance(answer: Model, target: Model) -> str:
     if set(answer.alphabet) != set(target.alphabet):
         return ""
     try:
-        witness = verify.counterexample(answer, target, budget=_GLANCE, progress=False)
+        witness = verify.counterexample(answer, target, outputs=(), budget=_GLANCE, progress=False)
     except BudgetExceeded:
         return ""
     if witness is None:

@@ -107,7 +107,8 @@ def test_a_field_that_the_format_lacks_is_refused_at_any_depth(path, tmp_path):
     for part in {id(part): part for part, _ in places(fields) if isinstance(part, dict)}.values():
         part["start_at"] = 1
         (tmp_path / "edited.json").write_text(json.dumps(fields))
-        with pytest.raises(UhatError, match="no field 'start_at'"):
+        cause = "a vector must be" if part is fields.get("outputs") else "no field 'start_at'"
+        with pytest.raises(UhatError, match=cause):
             load(tmp_path / "edited.json")
         del part["start_at"]
 
@@ -116,7 +117,7 @@ def test_a_field_that_the_format_lacks_is_refused_at_any_depth(path, tmp_path):
 def test_whole_numbers_may_have_a_point(path, tmp_path):
     edited = re.sub(r"(?<=[\[ ])-?\d+(?=[\],}])", r"\g<0>.0", path.read_text())
     (tmp_path / "edited.json").write_text(edited)
-    assert '"version": 1.0' in edited
+    assert f'"version": {path.name[1]}.0' in edited
     assert load(tmp_path / "edited.json") == load(path)
 
 

@@ -25,11 +25,11 @@ Read = Callable[[Node], int]
 class Runner:
     """A program, with its scores and values taken apart once."""
 
-    def __init__(self, lines: Sequence[Line], alphabet: Alphabet, at: str) -> None:
-        self.lines, self.alphabet, self.at = lines, alphabet, at
+    def __init__(self, lines: Sequence[Line], alphabet: Alphabet) -> None:
+        self.lines, self.alphabet = lines, alphabet
         self.heads = {line.name: _RowHead(line) for line in lines if isinstance(line, Attention)}
 
-    def accepts(self, codes: Codes) -> bool:
+    def vectors(self, codes: Codes) -> dict[str, int]:
         bits = BitRows(len(codes))
         narrow = codes.astype(np.min_scalar_type(len(self.alphabet)))
         vectors = {token_vector(a): pack(narrow == code) for code, a in enumerate(self.alphabet)}
@@ -40,7 +40,7 @@ class Runner:
         for line in self.lines:
             head = self.heads.get(line.name)
             vectors[line.name] = head.run(read, bits) if head else read(line.value._root)
-        return bits.read(vectors[self.lines[-1].name], self.at)
+        return vectors
 
 
 class _RowHead:

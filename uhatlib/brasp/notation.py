@@ -113,18 +113,18 @@ class Builder:
     def __repr__(self) -> str:
         return "<unfinished program: call its .build()>"
 
-    def build(self, at: str | None = None) -> Program:
+    def build(self, at: str | None = None, outputs: Iterable[str] = ()) -> Program:
         """Return the program so far, whose last line is the output, read at the position `at`.
 
-        That is "first" or "last"; by default the last, unless the output only looks forward. Raises
-        UhatError for another position, or if there is no line yet.
+        That is "first" or "last"; by default the last, unless the output only looks forward.
+        `outputs` and the errors are those of `Program`.
 
         >>> p = brasp.Builder("ab")
         >>> p.is_a = p.Q_a(brasp.i)
         >>> p.build(at="first").accepts("ab")
         True
         """
-        return Program(tuple(self._lines), self._alphabet, at)
+        return Program(tuple(self._lines), self._alphabet, at, outputs)
 
 
 def leftmost(mask: str | bool, score: Condition, value: Condition, default: Condition) -> Attention:

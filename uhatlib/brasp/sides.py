@@ -78,23 +78,16 @@ def cases(score: Node, alphabet: Alphabet, meter: Meter) -> list[tuple[Node, Nod
     """
     sides = separate(score)
     parts = {atom(("i", k)): part for k, part in enumerate(sides.at_i)}
-    settled = {
-        placeholder: tokens_where(parts[placeholder], alphabet)
-        for placeholder in meter.timed(parts, _DOING)
-    }
-    sets = {
-        placeholder: set(tokens) for placeholder, tokens in settled.items() if tokens is not None
-    }
+    settled = {slot: tokens_where(parts[slot], alphabet) for slot in meter.timed(parts, _DOING)}
+    sets = {slot: set(tokens) for slot, tokens in settled.items() if tokens is not None}
     found = {sides.frame: TRUE}  # what is left of the frame, and under which condition
     if len(sets) > 1:  # a position holds one token, so these parts need a case a token, not 2^k
         found = _joined(_by_token(sides.frame, alphabet, sets, meter))
-        parts = {
-            placeholder: part for placeholder, part in parts.items() if placeholder not in sets
-        }
-    for placeholder, part in parts.items():
+        parts = {slot: part for slot, part in parts.items() if slot not in sets}
+    for slot, part in parts.items():
         split = []
         for frame, condition in found.items():
-            yes, no = (substitute(frame, {placeholder: truth}, meter) for truth in (TRUE, FALSE))
+            yes, no = (substitute(frame, {slot: truth}, meter) for truth in (TRUE, FALSE))
             tests = [(yes, TRUE)] if yes is no else [(yes, part), (no, negate(part))]
             split += [(rest, both(condition, test)) for rest, test in tests]
         found = _joined(split)
@@ -106,16 +99,8 @@ def _by_token(
     frame: Node, tokens: Alphabet, sets: dict[Node, set[str]], meter: Meter
 ) -> list[tuple[Node, Node]]:
     """What each token leaves of the frame. Halving the tokens shares the work among them."""
-    sets = {
-        placeholder: sets[placeholder].intersection(tokens)
-        for placeholder in atoms_of(frame)
-        if placeholder in sets
-    }
-    agreed = {
-        placeholder: TRUE if s else FALSE
-        for placeholder, s in sets.items()
-        if len(s) in (0, len(tokens))
-    }
+    sets = {slot: sets[slot].intersection(tokens) for slot in atoms_of(frame) if slot in sets}
+    agreed = {slot: TRUE if s else FALSE for slot, s in sets.items() if len(s) in (0, len(tokens))}
     frame, half = substitute(frame, agreed, meter), len(tokens) // 2
     if not half:
         return [(frame, atom((token_vector(tokens[0]), "i")))]

@@ -1,12 +1,14 @@
 """Reading a program from text, one operation a line, though a line may wrap."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping, Set
 from typing import NamedTuple
 
+from uhatlib._support.argument_checks import as_tuple
 from uhatlib.boolean.lexing import COMMENT_MARKS, lexemes, tidied
 from uhatlib.boolean.nodes import FALSE, TRUE, Node, atom
 from uhatlib.boolean.parsing import Grammar, Scanner, read_expression, unquote
+from uhatlib.boolean.position import stated_by
 from uhatlib.brasp import dialect
 from uhatlib.brasp.lines import Attention, Line, PositionWise, atom_fault, name_fault
 from uhatlib.brasp.predicates import NAME, Predicate, token_vector
@@ -17,6 +19,8 @@ from uhatlib.words import Alphabet
 _BINARY = frozenset({"&", "|", "->", "<->"})
 _CONSTANTS = {"0": FALSE, "false": FALSE, "1": TRUE, "true": TRUE}
 _TURNED_ROUND = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+OUTPUTS = re.compile(r"(?im)^[^\S\n]*[#/%]+[^\S\n]*outputs?[^\S\n]*[:=]([^#/%\n]*)")
+_PROSE = re.compile(r"(?i)[^\w?\s,;.'\"\[\]]|\b(?:0|1|true|false|the|is|iff?|when|where|whether)\b")
 
 
 def read(text: str, alphabet: Alphabet, earlier: Iterable[str] = ()) -> list[Line]:
@@ -51,6 +55,25 @@ def declared_tokens(text: str) -> Alphabet:
         return alphabet
     tokens = (_declared_by(statement.words) for statement in _statements(text, ()))
     return tuple(dict.fromkeys(filter(None, tokens)))
+
+
+def stated_outputs(text: str, lines: list[str]) -> list[str]:
+    """The names in comments like `# outputs: Y_a Y_b`. A slip is kept, for `Program` to refuse."""
+    stated = []
+    for comment in OUTPUTS.finditer(text):
+        names = NAME.findall(listed := comment[1].replace("(i)", ""))
+        is_prose = any(word not in lines for word in _PROSE.findall(listed))
+        is_meant = any(n in lines for n in names) or all(suggestion(n, lines) for n in names)
+        if is_meant and not is_prose and not stated_by([comment[0]]):  # as `# output: last` does
+            stated += names
+    return stated
+
+
+def output_names(given: Iterable[str]) -> tuple[str, ...]:
+    """Each name once, from a collection or from text such as "Y_a Y_b"."""
+    names = tidied(given).replace(",", " ").split() if isinstance(given, str) else given
+    names = sorted(names, key=str) if isinstance(names, (Set, Mapping)) else names
+    return tuple(dict.fromkeys(map(str, as_tuple(names, "the outputs"))))
 
 
 def is_program(text: str) -> bool:

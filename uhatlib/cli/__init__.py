@@ -23,12 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         finally:
             print(end="", flush=True)  # so that a failure to write comes here, not at exit
     except BudgetExceeded as error:
-        message = str(error)
-        for unit, flag in BUDGET_FLAGS.items():
-            message = message.replace(
-                f"budget=uhatlib.Budget({unit}=...)", f"{flag} {unit.upper()}"
-            )
-        return _fail(message, _OVER_BUDGET)
+        return _fail(str(error), _OVER_BUDGET)
     except MemoryError:
         return _fail("out of memory", _OVER_BUDGET)
     except (UhatError, UnicodeError) as error:
@@ -46,5 +41,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str, code: int) -> int:
+    for unit, flag in BUDGET_FLAGS.items():  # the library's advice, in the command's terms
+        message = message.replace(f"budget=uhatlib.Budget({unit}=...)", f"{flag} {unit.upper()}")
+    message = message.replace("outputs=[...]", "--outputs NAMES")
+    message = message.replace("outputs=()", '--outputs ""')
     print(f"uhatlib: {message}", file=sys.stderr)
     return code

@@ -9,12 +9,7 @@ from uhatlib.cli import commands, text
 from uhatlib.errors import UhatError, brief
 from uhatlib.words import Alphabet
 
-BUDGET_FLAGS = {
-    "steps": "--budget",
-    "seconds": "--seconds",
-    "states": "--states",
-    "megabytes": "--megabytes",
-}
+BUDGET_FLAGS = {"steps": "--budget"} | {u: f"--{u}" for u in ("seconds", "states", "megabytes")}
 
 _MODEL = (
     "LTL (.ltl), B-RASP (.brasp), Spot's LTLf (.ltlf), a regular expression (.regex), "
@@ -66,6 +61,8 @@ def parse(argv: Sequence[str]) -> Namespace:
     compare = add(commands.compare, "prove two models equal, or give a shortest word between them")
     compare.add_argument("one", metavar="ONE", help=_MODEL)
     compare.add_argument("other", metavar="OTHER", help="a model with the same alphabet")
+    about = 'compare these at every position (default: those that the files name); "" for languages'
+    compare.add_argument("--outputs", metavar="NAMES", help=about)
 
     for parser in parsers.choices.values():
         for unit, flag in BUDGET_FLAGS.items():

@@ -20,14 +20,11 @@ from uhatlib.minimise import smallest_formula
 from uhatlib.model import Model
 from uhatlib.trace import as_table
 from uhatlib.translate import to_brasp, to_dfa, to_ltl, to_rnn, to_uhat
+from uhatlib.translate.dispatch import compared_outputs
+from uhatlib.verify.questions import first_difference
 
-ARROWS: dict[str, Callable[..., Model]] = {
-    "ltl": to_ltl,
-    "brasp": to_brasp,
-    "uhat": to_uhat,
-    "dfa": to_dfa,
-    "rnn": to_rnn,
-}
+ARROWS: dict[str, Callable[..., Model]]
+ARROWS = {"ltl": to_ltl, "brasp": to_brasp, "uhat": to_uhat, "dfa": to_dfa, "rnn": to_rnn}
 
 
 def _latex(model: Model, budget: Budget | None) -> str:
@@ -77,12 +74,18 @@ def compare(options: Namespace) -> bool:
     paths = [options.one, options.other]
     one, other = _read(options, *paths)
     with naming(" and ".join(paths)):
-        word = verify.counterexample(one, other, budget=_budget(options))
+        names = compared_outputs(one, other, options.outputs)
+        word = verify.counterexample(one, other, outputs=names, budget=_budget(options))
         if word is None:
             print("equal")
             return True
-        accepting, rejecting = paths if one.accepts(word) else paths[::-1]
-    print(f"different\t{word}\naccepted\t{accepting}\nrejected\t{rejecting}")
+        if names:
+            i, name, bit = first_difference(one, other, names, word)
+            report = f"output\t{name}\nposition\t{i + 1}\n{bit}\t{paths[0]}\n{1 - bit}\t{paths[1]}"
+        else:
+            accepting, rejecting = paths if one.accepts(word) else paths[::-1]
+            report = f"accepted\t{accepting}\nrejected\t{rejecting}"
+    print(f"different\t{word}\n{report}")
     return False
 
 

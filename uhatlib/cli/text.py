@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from uhatlib import brasp, ltl, regex
 from uhatlib.boolean.position import comments_in, stated_by
-from uhatlib.brasp.syntax import declared_tokens
+from uhatlib.brasp.syntax import OUTPUTS, declared_tokens
 from uhatlib.budget import Budget
 from uhatlib.errors import UhatError, brief, suggestion
 from uhatlib.model import Model
@@ -41,7 +41,8 @@ def read(
     if len(said) > 1:
         raise UhatError("two `# alphabet:` lines disagree")
     rest = _ALPHABET.sub("", text)
-    body = _COMMENT.sub("", text)  # the lines stay, so that errors give the right numbers
+    # The lines stay, so that errors give the right numbers. A program reads its outputs itself.
+    body = _COMMENT.sub(lambda c: c[0] if kind == "brasp" and OUTPUTS.match(c[0]) else "", text)
 
     def parse(tokens: Alphabet) -> Model:
         if kind == "regex":

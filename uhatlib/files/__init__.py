@@ -12,7 +12,7 @@ from uhatlib.files import disk, hybrids, reading, writing
 from uhatlib.hybrid import Task
 from uhatlib.model import Model, check_model
 
-_FORMAT, _VERSION = "uhatlib", 1
+_FORMAT, _VERSION = "uhatlib", 2  # only a model with named outputs needs version 2
 
 
 def save(model: object, path: str | os.PathLike[str]) -> None:
@@ -60,7 +60,7 @@ def to_json(model: Any) -> str:
     if (own := hybrids.to_fields(model)) is None:
         check_model(model)
         own = writing.to_fields(model)
-    fields = {"format": _FORMAT, "version": _VERSION, **own}
+    fields = {"format": _FORMAT, "version": 2 if "outputs" in own else 1, **own}
     lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
     return f"{{\n{lines}\n}}\n"
 
@@ -85,9 +85,9 @@ def _parse(data: bytes, path: str | os.PathLike[str]) -> dict[str, Any]:
     if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
         raise UhatError(f'{path} is not a saved model: it lacks "format": "{_FORMAT}"')
     version = fields.get("version")
-    if type(version) is not int or version != _VERSION:
+    if type(version) is not int or not 1 <= version <= _VERSION:
         newer = "; it needs a newer uhatlib" if type(version) is int and version > _VERSION else ""
-        raise UhatError(f"{path} has format version {brief(version)}, not {_VERSION}{newer}")
+        raise UhatError(f"{path} has format version {brief(version)}, not 1 to {_VERSION}{newer}")
     return fields
 
 

@@ -25,8 +25,8 @@ _FRACTION = re.compile(rf"(-?(?:{_DIGITS}))(?:/({_DIGITS}))?")
 _FIELDS = {
     "ltl": "at nodes",
     "starfree": "nodes",
-    "brasp": "at lines",
-    "uhat": "at names embedding layers accept",
+    "brasp": "at lines outputs",
+    "uhat": "at names embedding layers accept outputs",
     "dfa": "states table accepting",
     "rnn": "precision names embedding step start accept",
 }
@@ -45,7 +45,8 @@ def from_fields(fields: dict[str, Any]) -> Model:
             return Expression(_graph(fields, "nodes"), alphabet)
         case "brasp":
             lines = tuple(map(_line, _list(fields, "lines")))
-            return brasp.Program(lines, alphabet, _field(fields, "at"))
+            outputs = map(one_form, _items(fields.get("outputs", []), 'the field "outputs"'))
+            return brasp.Program(lines, alphabet, _field(fields, "at"), outputs)
         case "uhat":
             return _uhat(fields, alphabet)
         case "rnn":
@@ -146,7 +147,9 @@ def _dfa(fields: object, alphabet: Alphabet) -> DFA:
     return dfa
 
 
-def _uhat(fields: object, alphabet: Alphabet) -> uhat.UHAT:
+def _uhat(fields: dict[str, Any], alphabet: Alphabet) -> uhat.UHAT:
+    if not isinstance(outputs := fields.get("outputs", {}), dict):
+        raise UhatError(f'the field "outputs" must map names to vectors, not {brief(outputs)}')
     vectors = map(_vector, _list(fields, "embedding", len(alphabet)))
     return uhat.UHAT(
         embedding=dict(zip(alphabet, vectors, strict=True)),
@@ -154,6 +157,7 @@ def _uhat(fields: object, alphabet: Alphabet) -> uhat.UHAT:
         accept=_vector(_field(fields, "accept")),
         at=_field(fields, "at"),
         names=_field(fields, "names"),
+        outputs={one_form(name): _vector(vector) for name, vector in outputs.items()},
     )
 
 

@@ -26,8 +26,11 @@ def to_fields(model: Model) -> Fields:
             kind, rest = "starfree", {"nodes": _nodes(model._root)}
         case brasp.Program():
             kind, rest = "brasp", {"at": model.at, "lines": list(map(_line, model.lines))}
+            rest |= {"outputs": model.outputs} if model.outputs else {}
         case uhat.UHAT():
             kind, rest = "uhat", _uhat(model)
+            outputs = {name: _vector(vector) for name, vector in model.outputs.items()}
+            rest |= {"outputs": outputs} if outputs else {}
         case DFA():
             kind, rest = "dfa", _dfa(model)
         case rnn.RNN():
@@ -43,11 +46,8 @@ def _nodes(root: Node) -> list[list[Any]]:
 
 def _line(line: Line) -> Fields:
     head = {"tie": line.tie, "mask": line.mask} if isinstance(line, brasp.Attention) else {}
-    return {
-        "name": line.name,
-        **head,
-        **{part: _nodes(root) for part, root in parts_of(line).items()},
-    }
+    parts = {part: _nodes(root) for part, root in parts_of(line).items()}
+    return {"name": line.name, **head, **parts}
 
 
 def _dfa(model: DFA) -> Fields:

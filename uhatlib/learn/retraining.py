@@ -78,7 +78,9 @@ def train_until_proved(
     while len(history) < rounds and not (history and history[-1].proved):
         fit = trainer.fit()
         try:
-            word = verify.counterexample(fit.model, target, budget=budget, progress=False)
+            word = verify.counterexample(
+                fit.model, target, outputs=(), budget=budget, progress=False
+            )
             proved = word is None
         except BudgetExceeded:
             word, proved = None, False

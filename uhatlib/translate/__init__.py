@@ -18,6 +18,7 @@ dfa_to_ltl          after Theorem 11          exponential; only if the DFA does 
 `to_brasp` of a UHAT. The paper's own way from LTL to a DFA is in `verify.textbook`.
 Any other pair goes through LTL, the minimal DFA or both. DFAs and RNNs are read at the last
 position, whatever they came from. A translation that outgrows its budget raises `BudgetExceeded`.
+Named outputs pass between programs and UHATs; the other kinds have none.
 """
 
 from uhatlib._support.progress_line import Watcher, metered
@@ -85,8 +86,8 @@ def to_brasp(model: Model, *, budget: Budget | None = None) -> Program:
     if isinstance(model, Program):
         return model
     if isinstance(model, UHAT):
-        signal = uhat_to_signal.translate(model, model.alphabet, meter)
-        return signal_to_brasp.translate(signal, model.alphabet, model.at, meter)
+        signals = uhat_to_signal.translate(model, model.alphabet, meter, *model.outputs)
+        return signal_to_brasp.translate(signals, model.alphabet, model.at, meter, *model.outputs)
     return ltl_to_brasp.translate(dispatch.as_ltl(model, meter), meter)
 
 

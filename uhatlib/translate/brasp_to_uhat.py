@@ -10,6 +10,8 @@ Lemma 1; any other conjunct adds one for each of its cases. A head attends somew
 when no position passes, so the test is checked again at the attended position.
 """
 
+from functools import cache
+
 from uhatlib import brasp
 from uhatlib.boolean.logic import both, negate, operands
 from uhatlib.boolean.nodes import TRUE, Node, atom, postorder
@@ -25,7 +27,8 @@ def translate(program: brasp.Program, meter: Meter) -> UHAT:
     compiler = _Compiler(Circuit(program.alphabet, token_vector, meter))
     for line in program.lines:
         compiler.define(line)
-    return compiler.circuit.build(compiler.vectors[program.lines[-1].name], program.at)
+    outputs = {name: compiler.vectors[name] for name in program.outputs}
+    return compiler.circuit.build(compiler.vectors[program.lines[-1].name], program.at, **outputs)
 
 
 class _Compiler:
@@ -33,6 +36,7 @@ class _Compiler:
         self.circuit = circuit
         self.vectors = {token_vector(token): form for token, form in circuit.tokens.items()}
         self.token_vectors = set(self.vectors)
+        self.form, self.head = cache(self._form), cache(self._head)  # lines often share a score
 
     def define(self, line: brasp.Attention | brasp.PositionWise) -> None:
         if isinstance(line, brasp.PositionWise):
@@ -53,7 +57,7 @@ class _Compiler:
         self.vectors[name] = form
         return atom((name, "i"))
 
-    def form(self, predicate: Node) -> LinearForm:
+    def _form(self, predicate: Node) -> LinearForm:
         """A predicate of one position."""
         of_tokens: set[Node] = set()  # the parts that depend on the token alone
         for node in postorder(predicate):
@@ -77,7 +81,7 @@ class _Compiler:
         fails = LinearForm.sum((1, form) for token, form in tokens.items() if token not in holds)
         return ONE - fails
 
-    def head(self, mask: str, tie: str, score: Node) -> HeadPlan:
+    def _head(self, mask: str, tie: str, score: Node) -> HeadPlan:
         """A head whose dot product counts the conjuncts of the score that hold."""
         factors = []
         conjuncts = operands(score, "&") if separate(score).at_i else [score]

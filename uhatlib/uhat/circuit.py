@@ -148,10 +148,10 @@ class Circuit:
         self._units_in(form)[0].name = name
         return form
 
-    def build(self, output: LinearForm, at: str) -> UHAT:
-        """The UHAT that accepts where `output`, a named coordinate, is positive."""
+    def build(self, output: LinearForm, at: str, /, **named: LinearForm) -> UHAT:
+        """The UHAT that accepts where the coordinate `output` is positive, with `named` outputs."""
         stages = max(unit.stage for unit in self._units)
-        self._use(stages + 1, output)
+        self._use(stages + 1, output, *named.values())
         born: dict[int, list[int]] = defaultdict(list)
         for number, unit in enumerate(self._units):
             born[unit.stage].append(number)
@@ -172,7 +172,8 @@ class Circuit:
             before, layout = layout, self._layout(stage, layout, born[stage])
             layers += self._stage(stage, before, born[stage], layout)
         accept = [int(number == output.terms[0][0]) for number in layout]
-        return UHAT(embedding, layers, accept, at, names)
+        outputs = {name: [int(n == f.terms[0][0]) for n in layout] for name, f in named.items()}
+        return UHAT(embedding, layers, accept, at, names, outputs)
 
     def _layout(self, stage: int, before: list[int | None], born: list[int]) -> list[int | None]:
         """The units that leave a stage. None pads the vector to the next head's score length."""

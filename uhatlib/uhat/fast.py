@@ -26,9 +26,10 @@ _FEW_ROWS = 1_000
 Factor = tuple[Column, Column]  # one dimension of the query and of the key
 
 
-def accepts(
-    embedded: Sequence[Vector], layers: Sequence[Layer], accept: Vector, at: str, codes: Codes
-) -> bool:
+def positive(
+    embedded: Sequence[Vector], layers: Sequence[Layer], readouts: Sequence[Vector], codes: Codes
+) -> list[Integers]:
+    """For each readout and position, whether the dot product with the last vector is positive."""
     table = _Table(embedded, codes)
     for layer in layers:
         if isinstance(layer, ReLU):
@@ -37,9 +38,7 @@ def accepts(
         else:
             attended = table.attend(layer) if layer.looks else []
             table.columns = table.apply(layer.C, attended)
-    readout = tuple((k, weight) for k, weight in enumerate(accept) if weight)
-    verdicts = combine(readout, 0, table.columns, table.height).numerators
-    return bool(verdicts[table.row_at[0 if at == "first" else -1]] > 0)
+    return [(column.numerators > 0)[table.row_at] for column in table.apply(Affine(readouts))]
 
 
 class _Table:

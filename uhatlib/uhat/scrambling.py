@@ -14,7 +14,7 @@ Change = list[tuple[int, Fraction]]
 
 
 def scrambled(model: UHAT, seed: int = 0) -> UHAT:
-    """Return a UHAT with other weights and no names, but the same verdict at every position.
+    """Return a UHAT with other weights and no names, but the same verdict and outputs everywhere.
 
     Every vector, query and key has its coordinates permuted and multiplied by positive fractions,
     afresh at each attention layer. The seed fixes these choices. Raises UhatError unless `model` is
@@ -45,7 +45,8 @@ def scrambled(model: UHAT, seed: int = 0) -> UHAT:
         A, B = _between(layer.A, change, of_query), _between(layer.B, change, _dual(of_query))
         layers.append(Attention(A, B, _between(layer.C, both, following), layer.mask, layer.tie))
         change = following
-    return UHAT(embedding, layers, _moved(model.accept, _dual(change)), model.at)
+    outputs = {name: _moved(vector, _dual(change)) for name, vector in model.outputs.items()}
+    return UHAT(embedding, layers, _moved(model.accept, _dual(change)), model.at, outputs=outputs)
 
 
 def _dual(change: Change) -> Change:

@@ -34,7 +34,7 @@ class Size:
     layers: int  #: attention and ReLU layers; as in the paper, a ReLU layer has one coordinate
     heads: int  #: attention layers that read the attended vector
     width: int  #: the most coordinates that any vector has
-    weights: int  #: non-zero numbers in the embedding, the maps and the acceptance vector
+    weights: int  #: non-zero numbers in the embedding, the maps, `accept` and the outputs
     bits: int  #: for each weight its sign, numerator, denominator, row and column; and each layer
     depth: int  #: the longest chain of heads, each reading the one before through non-zero weights
 
@@ -46,8 +46,9 @@ class UHAT(Model):
     `embedding` maps each token to its vector, so its keys are the alphabet, and `names` labels its
     coordinates. `layers` lists `Attention` and `ReLU` layers. A word is accepted when ⟨accept, v⟩ >
     0, where v is the last layer's vector at the position `at`, "first" or "last". By default that
-    is the last, unless every head has the mask j>i, and so would see nothing there. Raises
-    UhatError if the widths do not fit together.
+    is the last, unless every head has the mask j>i, and so would see nothing there. `outputs`
+    maps names to more vectors like `accept`. Each gives a bit at every position, which `trace`
+    shows and `verify.counterexample` compares. Raises UhatError if the widths do not fit together.
 
     Here all scores tie, so each position reads the one before it:
 
@@ -64,6 +65,7 @@ class UHAT(Model):
     accept: Vector
     at: str
     names: tuple[str, ...] | None
+    _outputs: tuple[tuple[str, Vector], ...]
 
     def __init__(
         self,
@@ -72,12 +74,17 @@ class UHAT(Model):
         accept: Iterable[Number],
         at: str | None = None,
         names: Iterable[str] | None = None,
+        outputs: Mapping[str, Iterable[Number]] | None = None,
     ) -> None:
         alphabet, embedded = as_embedding(embedding)
         width = len(embedded[0])
         set_fields(self, alphabet=alphabet, _embedded=embedded, layers=as_tuple(layers, "layers"))
         set_fields(self, accept=as_vector(accept, "the acceptance vector"))
-        set_fields(self, names=as_names(names, width))
+        outputs = {} if outputs is None else outputs
+        if not isinstance(outputs, Mapping) or not all(isinstance(n, str) and n for n in outputs):
+            raise UhatError(f"the outputs are a dict from names to vectors, not {brief(outputs)}")
+        pairs = tuple((name, as_vector(t, f"the output {name}")) for name, t in outputs.items())
+        set_fields(self, names=as_names(names, width), _outputs=pairs)
         self._check_widths(width)
         if at is None:
             masks = {x.mask for x in self.layers if isinstance(x, Attention) and x.looks}
@@ -96,16 +103,20 @@ class UHAT(Model):
                 raise UhatError(f"{where} must be a uhat.Attention or ReLU, not {brief(layer)}")
             elif layer.coordinate >= width:
                 raise UhatError(f"{where} is {layer}, but the coordinates are 0 to {width - 1}")
-        if len(self.accept) != width:
-            raise UhatError(
-                f"the acceptance vector has length {len(self.accept)}, "
-                f"but the last layer gives width {width}"
-            )
+        for name, vector in (("", self.accept), *self._outputs):
+            if (n := len(vector)) != width:
+                what = f"the output {name}" if name else "the acceptance vector"
+                raise UhatError(f"{what} has length {n}, but the last layer gives width {width}")
 
     @property
     def embedding(self) -> dict[str, Vector]:
         """Each token's vector, in a new dict."""
         return dict(zip(self.alphabet, self._embedded, strict=True))
+
+    @property
+    def outputs(self) -> dict[str, Vector]:
+        """Each named output's vector, in a new dict."""
+        return dict(self._outputs)
 
     @cached_property
     def coordinates(self) -> tuple[tuple[str, ...], ...]:
@@ -167,7 +178,7 @@ class UHAT(Model):
         return deepest
 
     def _numbers(self) -> Iterator[Number]:
-        for vector in (*self._embedded, self.accept):
+        for vector in (*self._embedded, self.accept, *self.outputs.values()):
             yield from vector
         for affine in self._maps().values():
             yield from affine.bias
@@ -185,9 +196,9 @@ class UHAT(Model):
         """Return a dict of all weights as numpy arrays: exact, or rounded if `dtype` is a float.
 
         The keys are "embedding" (a row a token), "layers.0.A.matrix", "layers.0.A.bias" and so on,
-        and "accept". Masks, ties and ReLUs have no weights: read them from `layers`. Raises
-        UhatError for a `dtype` that is neither object nor a float type, and BudgetExceeded if the
-        matrices have over 50,000,000 entries.
+        "accept", and "outputs.NAME" for each output. Masks, ties and ReLUs have no weights: read
+        them from `layers`. Raises UhatError for a `dtype` that is neither object nor a float type,
+        and BudgetExceeded if the matrices have over 50,000,000 entries.
 
         >>> model = uhat.UHAT({"a": ["1/2"], "b": [-1]}, [], accept=[1])
         >>> model.dense(float)["embedding"].tolist()
@@ -200,7 +211,7 @@ class UHAT(Model):
         arrays: dict[str, object] = {"embedding": self._embedded}
         for name, affine in maps.items():
             arrays |= {f"{name}.matrix": affine.matrix, f"{name}.bias": affine.bias}
-        arrays["accept"] = self.accept
+        arrays |= {"accept": self.accept} | {f"outputs.{name}": t for name, t in self._outputs}
         return {name: np.array(values, dtype) for name, values in arrays.items()}
 
     def __repr__(self) -> str:
@@ -211,7 +222,11 @@ class UHAT(Model):
         )
 
     def _accepts(self, codes: Codes) -> bool:
-        return fast.accepts(self._embedded, self.layers, self.accept, self.at, codes)
+        (verdicts,) = fast.positive(self._embedded, self.layers, [self.accept], codes)
+        return bool(verdicts[0 if self.at == "first" else -1])
+
+    def _bits(self, codes: Codes, names: Iterable[str]) -> list[Any]:
+        return fast.positive(self._embedded, self.layers, [self.outputs[n] for n in names], codes)
 
     def _rows(self, word: Word) -> list[Row]:
         """A row for each coordinate that a layer writes, and none for those that it only copies."""
@@ -234,7 +249,8 @@ class UHAT(Model):
             for number, k, targets in written
             if names[number][k]  # padding has no name
         ]
-        return [*rows, Row("⟨t, v⟩ > 0", tuple(int(dot(self.accept, v) > 0) for v in vectors[-1]))]
+        readouts = (*self._outputs, ("⟨t, v⟩ > 0", self.accept))
+        return rows + [Row(n, tuple(int(dot(t, v) > 0) for v in vectors[-1])) for n, t in readouts]
 
 
 def _numbered(width: int) -> tuple[str, ...]:

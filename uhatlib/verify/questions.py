@@ -1,18 +1,23 @@
 """Four questions, each of which asks for a word on which the models' verdicts fit a pattern."""
 
+from collections.abc import Iterable
+from functools import partial, reduce
+from typing import Any
+
 import numpy as np
 
 from uhatlib._support.progress_line import Watcher, metered
 from uhatlib.boolean.logic import evaluate, substitute
 from uhatlib.boolean.nodes import Node, atom, fold
 from uhatlib.budget import Budget, Meter
-from uhatlib.engine import signals
+from uhatlib.engine import signals, solving
 from uhatlib.errors import UhatError, brief
 from uhatlib.ltl.operators import expand_all
 from uhatlib.ltl.valuations import OverPropositions, is_wide, token_of
 from uhatlib.model import Model, check_model
+from uhatlib.translate.dispatch import as_signals, compared_outputs
 from uhatlib.verify import searching, symbolic
-from uhatlib.words import Word, same_alphabet, word_over
+from uhatlib.words import Word, encode, same_alphabet, word_over
 
 _ONE, _OTHER = atom(0), atom(1)
 
@@ -61,12 +66,21 @@ def only_in(
 
 
 def counterexample(
-    one: Model, other: Model, *, budget: Budget | None = None, progress: Watcher = None
+    one: Model,
+    other: Model,
+    *,
+    outputs: Iterable[str] | None = None,
+    budget: Budget | None = None,
+    progress: Watcher = None,
 ) -> Word | None:
     """Return a shortest word that exactly one of two models accepts, or None if there is none.
 
-    None is a proof that they agree, on words of every length. Raises UhatError if the alphabets
-    differ, and BudgetExceeded if the search is too large.
+    If both are programs or UHATs and either names outputs, the word is instead one on which some
+    output differs at some position. A program offers any of its lines, and a UHAT only its outputs.
+    `outputs` chooses the names, and `outputs=()` compares the languages.
+
+    None is a proof that they agree, on words of every length. Raises UhatError if the alphabets or
+    the outputs' names differ, and BudgetExceeded if the search is too large.
 
     >>> soon, later = ltl.parse("X b", alphabet="ab"), ltl.parse("F b", alphabet="ab")
     >>> verify.counterexample(soon, later)
@@ -74,7 +88,28 @@ def counterexample(
     >>> print(verify.counterexample(soon, translate.to_uhat(soon)))
     None
     """
-    return _witness(Node("!", Node("<->", _ONE, _OTHER)), [one, other], budget, progress)
+    if not (names := compared_outputs(one, other, outputs)):
+        return _witness(Node("!", Node("<->", _ONE, _OTHER)), [one, other], budget, progress)
+    same_alphabet(tokens := one.alphabet, other.alphabet)
+    with metered(Budget() if budget is None else budget, progress) as meter:
+        xs, ys = (as_signals(model, tokens, meter, *names)[:-1] for model in (one, other))
+        differ = reduce(partial(signals.apply, "|"), map(partial(signals.apply, "^"), xs, ys))
+        codes = solving.shortest([signals.Verdict(differ, "any")], lambda x: x, len(tokens), meter)
+    if codes is None:
+        return None
+    word = word_over(tokens, np.array(tokens, object)[codes])
+    first_difference(one, other, names, word)
+    return word
+
+
+def first_difference(
+    one: Any, other: Any, names: tuple[str, ...], word: Word
+) -> tuple[int, str, int]:
+    """Runs both models on a witness. Gives a position from 0, an output, and its bit in `one`."""
+    x, y = (np.array(model._bits(encode(word, model.alphabet), names)).T for model in (one, other))
+    for i, k in np.argwhere(x != y):
+        return int(i), names[k], int(x[i, k])
+    raise AssertionError(f"a bug in uhatlib: the models do not bear out the witness {word!r}")
 
 
 def _witness(

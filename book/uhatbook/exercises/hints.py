@@ -30,7 +30,10 @@ def hint(answer: Model, target: Model, witness: Word) -> str:
     promising = (repair for repair in repairs if repair[0].accepts(witness) == wanted)
     try:
         for repaired, advice in islice(promising, _MOST_VERIFIED):
-            if verify.counterexample(repaired, target, budget=_BUDGET, progress=False) is None:
+            word = verify.counterexample(
+                repaired, target, outputs=(), budget=_BUDGET, progress=False
+            )
+            if word is None:
                 return advice
     except BudgetExceeded:
         pass  # the answer is known to be wrong, with or without a hint

@@ -234,7 +234,7 @@ def check_alphabet(answer: Model, alphabet: WordLike) -> None:
 def same_language(answer: Model, target: Model) -> str:
     """Prove that the answer has the target's language, or show a shortest word where it has not."""
     check_alphabet(answer, target.alphabet)
-    witness = verify.counterexample(answer, target, budget=SOME_SECONDS, progress=False)
+    witness = verify.counterexample(answer, target, outputs=(), budget=SOME_SECONDS, progress=False)
     if witness is None:
         return "Proved for words of every length."
     does, should = ("accepts", "reject") if answer.accepts(witness) else ("rejects", "accept")

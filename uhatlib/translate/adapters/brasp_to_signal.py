@@ -20,7 +20,8 @@ from uhatlib.words import Alphabet
 _JUST_ONE = 0b10  # the set of values at which a signal of 0s and 1s holds
 
 
-def translate(program: brasp.Program, alphabet: Alphabet, meter: Meter) -> Node:
+def translate(program: brasp.Program, alphabet: Alphabet, meter: Meter, *names: str) -> list[Node]:
+    """The signals of the named lines, and then the last line's."""
     vectors: dict[object, Truth] = {token_vector(a): 1 << k for k, a in enumerate(alphabet)}
 
     def step(node: Node, args: list[Truth]) -> Truth:
@@ -75,4 +76,4 @@ def translate(program: brasp.Program, alphabet: Alphabet, meter: Meter) -> Node:
     for line in program.lines:
         predicate = attention(line) if isinstance(line, brasp.Attention) else as_node(line.value)
         vectors[line.name] = fold(predicate, step)
-    return as_signal(vectors[program.lines[-1].name], len(alphabet))
+    return [as_signal(vectors[name], len(alphabet)) for name in (*names, program.lines[-1].name)]

@@ -23,19 +23,25 @@ from uhatlib.words import Alphabet
 _LARGEST_UNNAMED = 16  # nodes in a predicate before it gets a line of its own
 
 
-def translate(signal: Node, alphabet: Alphabet, at: str, meter: Meter) -> brasp.Program:
-    network = merged(Compiler(signal, len(alphabet), meter).build())
-    writer = _Writer(network, alphabet)
-    for number, (variable, head) in enumerate(network.heads.items(), start=1):
-        writer.head(f"H{number}", variable, head)
-    writer.lines.append(brasp.PositionWise("Y", Predicate(writer.where(network.output, bool))))
-    return brasp.Program(tuple(writer.lines), alphabet, at)
+def translate(
+    signals: list[Node], alphabet: Alphabet, at: str, meter: Meter, *outputs: str
+) -> brasp.Program:
+    """Takes the outputs' signals, and then the verdict's. Each gets lines of its own."""
+    lines: list[Line] = []
+    for name, signal in zip((*outputs, "verdict?" if outputs else "Y"), signals, strict=True):
+        network = merged(Compiler(signal, len(alphabet), meter).build())
+        writer = _Writer(network, alphabet, suffix := f"_for_{name}" if outputs else "")
+        for number, (variable, head) in enumerate(network.heads.items(), start=1):
+            writer.head(f"H{number}{suffix}", variable, head)
+        result = Predicate(writer.where(network.output, bool))
+        lines += [*writer.lines, brasp.PositionWise(name, result)]
+    return brasp.Program(lines, alphabet, at, outputs)
 
 
 class _Writer:
-    def __init__(self, network: Network, alphabet: Alphabet) -> None:
+    def __init__(self, network: Network, alphabet: Alphabet, suffix: str) -> None:
         self.lines: list[Line] = []
-        self._diagrams, self._parts = network.diagrams, 0
+        self._diagrams, self._parts, self._suffix = network.diagrams, 0, suffix
         self._predicates = {self._diagrams.leaf(0): FALSE, self._diagrams.leaf(1): TRUE}
         # For each variable and value, the vectors of which one holds where it has that value.
         self._vectors: dict[int, dict[int, list[Node]]] = defaultdict(lambda: defaultdict(list))
@@ -78,24 +84,17 @@ class _Writer:
     def _named(self, node: int) -> Node:
         if tree_size(self._predicates[node]) > _LARGEST_UNNAMED:
             self._parts += 1
-            self.lines.append(
-                brasp.PositionWise(f"W{self._parts}", Predicate(self._predicates[node]))
-            )
-            self._predicates[node] = atom((f"W{self._parts}", "i"))
+            name = f"W{self._parts}{self._suffix}"
+            self.lines.append(brasp.PositionWise(name, Predicate(self._predicates[node])))
+            self._predicates[node] = atom((name, "i"))
         return self._predicates[node]
 
     def head(self, name: str, variable: int, head: DiagramHead) -> None:
         mask = "j<i" if head.backwards else "j>i"
         tie = "rightmost" if head.backwards == head.near else "leftmost"
         asks = [self.where(head.query, c.__eq__) for c in range(len(head.candidates))]
-        made = sorted(
-            {
-                candidate
-                for f in head.candidates
-                for candidate in self._diagrams.values(f)
-                if candidate
-            }
-        )
+        found = (candidate for f in head.candidates for candidate in self._diagrams.values(f))
+        made = sorted(set(filter(None, found)))
         values = sorted({value for _, value in made} - {0})
 
         def candidate_where(test: Callable[[Candidate], object]) -> Predicate:

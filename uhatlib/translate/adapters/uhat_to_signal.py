@@ -24,7 +24,8 @@ from uhatlib.words import Alphabet
 Weighting = dict[Node, Number]  # a weight for each unit; the constant is the weight of ONE
 
 
-def translate(model: UHAT, alphabet: Alphabet, meter: Meter) -> Node:
+def translate(model: UHAT, alphabet: Alphabet, meter: Meter, *names: str) -> list[Node]:
+    """The signals of the named outputs, and then the verdict's."""
     reader, embedding = _Reader(meter), model.embedding
     forms = []
     for column in zip(*(embedding[token] for token in alphabet), strict=True):
@@ -36,7 +37,8 @@ def translate(model: UHAT, alphabet: Alphabet, meter: Meter) -> Node:
             forms[layer.coordinate] = reader.unit(signal, scale)
         else:
             forms = reader.attention(layer, forms)
-    return reader.is_positive(reader.sum(zip(model.accept, forms, strict=True)))
+    readouts = [*map(model.outputs.__getitem__, names), model.accept]
+    return [reader.is_positive(reader.sum(zip(t, forms, strict=True))) for t in readouts]
 
 
 def _common_factor(numbers: Sequence[Number]) -> Number:

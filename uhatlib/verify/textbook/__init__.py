@@ -8,14 +8,16 @@ This route shares no search with the engine, so each checks the other. It suits 
 """
 
 import operator
+from collections.abc import Iterable
 
 from uhatlib.brasp import Program
 from uhatlib.budget import Budget, Meter
 from uhatlib.dfa import DFA
 from uhatlib.dfa.automaton import first_word, product_of
+from uhatlib.errors import UhatError
 from uhatlib.ltl import Formula
 from uhatlib.model import Model, check_model
-from uhatlib.translate.dispatch import as_dfa, as_ltl
+from uhatlib.translate.dispatch import as_dfa, as_ltl, compared_outputs
 from uhatlib.uhat import UHAT
 from uhatlib.verify.textbook import ltl_to_dfa
 from uhatlib.words import Word, same_alphabet
@@ -48,10 +50,13 @@ def shortest_word(model: Model, *, budget: Budget | None = None) -> Word | None:
     return first_word(_by_way_of_ltl(model, meter), meter)
 
 
-def counterexample(one: Model, other: Model, *, budget: Budget | None = None) -> Word | None:
+def counterexample(
+    one: Model, other: Model, *, outputs: Iterable[str] | None = None, budget: Budget | None = None
+) -> Word | None:
     """Return a shortest word on which two models differ, or None, as `verify.counterexample` does.
 
-    Raises UhatError if the alphabets differ, and BudgetExceeded if the automata are too large.
+    It compares only languages. Raises UhatError if the alphabets differ or there are outputs to
+    compare, and BudgetExceeded if the automata are too large.
 
     >>> verify.textbook.counterexample(ltl.parse("X b", "ab"), ltl.parse("F b", "ab"))
     <word 'aab'>
@@ -59,6 +64,8 @@ def counterexample(one: Model, other: Model, *, budget: Budget | None = None) ->
     check_model(one)
     check_model(other)
     same_alphabet(one.alphabet, other.alphabet)
+    if compared_outputs(one, other, outputs):
+        raise UhatError("this route compares only languages: give outputs=(), or leave `textbook`")
     meter = Meter(budget, advice=_ADVICE)
     first, second = _by_way_of_ltl(one, meter), _by_way_of_ltl(other, meter)
     return first_word(product_of(first, second, operator.xor, meter), meter)

@@ -141,7 +141,7 @@ def _verdict(model: Entered, word: Word) -> str:
 @lru_cache(maxsize=8)
 def _compare(first: Entered, second: Entered) -> tuple[Outcome, str, dict[str, Any]]:
     try:
-        witness = verify.counterexample(first, second, budget=BUDGET)
+        witness = verify.counterexample(first, second, outputs=(), budget=BUDGET)
     except BudgetExceeded as refusal:
         return (
             "undecided",

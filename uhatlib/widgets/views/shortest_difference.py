@@ -67,7 +67,7 @@ def view(form: Form) -> Shown:
         shown = [panels.note(f"No weight is changed. Slide to {moves} one of them by 1.")]
 
     try:
-        word = verify.counterexample(wanted, weights, budget=BUDGET, progress=False)
+        word = verify.counterexample(wanted, weights, outputs=(), budget=BUDGET, progress=False)
     except BudgetExceeded as refusal:
         summary = f"Undecided, so they may or may not differ: {panels.cause(refusal)}."
         return Shown(summary, shown, outcome="undecided")
@@ -98,7 +98,7 @@ def _small_uhat(model: Typed) -> UHAT:
 @lru_cache(maxsize=8)
 def _places(model: UHAT) -> list[Place]:
     """Where the non-zero weights are, from the embedding to the acceptance vector."""
-    arrays = model.dense()
+    arrays = {key: a for key, a in model.dense().items() if not key.startswith("outputs.")}
     return [(key, tuple(at)) for key in arrays for at in np.argwhere(arrays[key]).tolist()]
 
 
