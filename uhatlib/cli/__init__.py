@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from uhatlib.cli.arguments import BUDGET_FLAGS, parse
+from uhatlib.cli.arguments import BUDGET_FLAGS, budget_in, parse
 from uhatlib.errors import BudgetExceeded, UhatError
 
 _BAD_INPUT, _OVER_BUDGET, _BUG = 2, 3, 70
@@ -19,6 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         try:
             options = parse(sys.argv[1:] if argv is None else argv)
+            options.budget = budget_in(options)
             return 0 if options.command(options) else 1
         finally:
             print(end="", flush=True)  # so that a failure to write comes here, not at exit

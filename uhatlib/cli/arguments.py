@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 
 from uhatlib import __version__
+from uhatlib.budget import Budget
 from uhatlib.cli import commands, text
 from uhatlib.errors import UhatError, brief
 from uhatlib.words import Alphabet
@@ -42,7 +43,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     run.add_argument("--trace", action="store_true", help="show every value at every position")
 
     translate = add(commands.translate, "write a model's language in another way")
-    kinds = [*commands.ARROWS, *commands.TYPESETTERS]
+    kinds = [*commands.ARROWS, "latex", "tikz"]
     translate.add_argument("--to", required=True, choices=kinds, help="the kind to make")
 
     minimise = add(commands.minimise, "search for a smallest formula for a model's language")
@@ -81,6 +82,11 @@ def parse(argv: Sequence[str]) -> Namespace:
         options: Namespace = parsers.choices[argv[0]].parse_intermixed_args(argv[1:])
         return options
     return top.parse_args(argv)
+
+
+def budget_in(options: Namespace) -> Budget | None:
+    given = {unit: limit for unit in BUDGET_FLAGS if (limit := getattr(options, unit))}
+    return Budget(**given) if given else None
 
 
 def _count(digits: str) -> int:

@@ -4,12 +4,10 @@ import io
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from dataclasses import fields
 from functools import partial
 
 from uhatlib import verify
 from uhatlib.brasp import Program
-from uhatlib.budget import Budget
 from uhatlib.cli import storage
 from uhatlib.cli.storage import naming
 from uhatlib.errors import UhatError
@@ -27,20 +25,8 @@ ARROWS: dict[str, Callable[..., Model]]
 ARROWS = {"ltl": to_ltl, "brasp": to_brasp, "uhat": to_uhat, "dfa": to_dfa, "rnn": to_rnn}
 
 
-def _latex(model: Model, budget: Budget | None) -> str:
-    written = model if isinstance(model, Program) else to_ltl(model, budget=budget)
-    return f"\\[\n{written.latex()}\n\\]\n"
-
-
-def _tikz(model: Model, budget: Budget | None) -> str:
-    return to_tikz(to_dfa(model, budget=budget))
-
-
-TYPESETTERS = {"latex": _latex, "tikz": _tikz}
-
-
 def run(options: Namespace) -> bool:
-    (model,) = _read(options, options.model)
+    (model,) = storage.read([options.model], options)
     given = [(f"word {k}", word.strip()) for k, word in enumerate(options.words, 1)]
     verdicts = set()
     for place, word in given or _input_words():
@@ -56,10 +42,16 @@ def run(options: Namespace) -> bool:
 
 
 def translate(options: Namespace) -> bool:
-    if options.to in TYPESETTERS:
-        storage.check_tex_name(options.output, options.to)
-        return _write(options, lambda model: TYPESETTERS[options.to](model, _budget(options)))
-    return _convert(options, options.to, ARROWS[options.to])
+    def typeset(model: Model) -> str:
+        if options.to == "tikz":
+            return to_tikz(to_dfa(model, budget=options.budget))
+        written = model if isinstance(model, Program) else to_ltl(model, budget=options.budget)
+        return f"\\[\n{written.latex()}\n\\]\n"
+
+    if options.to in ARROWS:
+        return _convert(options, options.to, ARROWS[options.to])
+    storage.check_tex_name(options.output, options.to)
+    return _write(options, typeset)
 
 
 def minimise(options: Namespace) -> bool:
@@ -72,10 +64,10 @@ def simplify(options: Namespace) -> bool:
 
 def compare(options: Namespace) -> bool:
     paths = [options.one, options.other]
-    one, other = _read(options, *paths)
+    one, other = storage.read(paths, options)
     with naming(" and ".join(paths)):
         names = compared_outputs(one, other, options.outputs)
-        word = verify.counterexample(one, other, outputs=names, budget=_budget(options))
+        word = verify.counterexample(one, other, outputs=names, budget=options.budget)
         if word is None:
             print("equal")
             return True
@@ -89,17 +81,13 @@ def compare(options: Namespace) -> bool:
     return False
 
 
-def _read(options: Namespace, *paths: str) -> list[Model]:
-    return storage.read(list(paths), options.alphabet, options.at, _budget(options))
-
-
 def _convert(options: Namespace, kind: str, arrow: Callable[..., Model]) -> bool:
-    as_text, budget = storage.wants_text(options.output, kind), _budget(options)
+    as_text, budget = storage.wants_text(options.output, kind), options.budget
     return _write(options, lambda model: storage.spell(arrow(model, budget=budget), as_text))
 
 
 def _write(options: Namespace, content_of: Callable[[Model], str]) -> bool:
-    (model,) = _read(options, options.model)
+    (model,) = storage.read([options.model], options)
     with naming(options.model):
         content = content_of(model)
     if options.output is None:
@@ -107,12 +95,6 @@ def _write(options: Namespace, content_of: Callable[[Model], str]) -> bool:
     else:
         disk.write(content, options.output)
     return True
-
-
-def _budget(options: Namespace) -> Budget | None:
-    limits = {field.name: getattr(options, field.name) for field in fields(Budget)}
-    given = {unit: limit for unit, limit in limits.items() if limit is not None}
-    return Budget(**given) if given else None
 
 
 def _input_words() -> Iterator[tuple[str, str]]:

@@ -2,12 +2,12 @@
 
 import json
 import re
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from uhatlib.boolean.lexing import tidied
-from uhatlib.budget import Budget
 from uhatlib.cli import text
 from uhatlib.dfa import DFA
 from uhatlib.errors import BudgetExceeded, UhatError, brief
@@ -17,7 +17,6 @@ from uhatlib.ltl.valuations import is_wide, propositions_of
 from uhatlib.model import Model
 from uhatlib.rnn import RNN
 from uhatlib.starfree import Expression
-from uhatlib.words import Alphabet
 
 _AUTOMATA = {"att": from_att, "jff": from_jflap, "jflap": from_jflap}
 _ONLY_READ = ("regex", *_AUTOMATA)
@@ -37,16 +36,15 @@ def _has_output_position(model: Model) -> bool:
     return not isinstance(model, (DFA, Expression, RNN))
 
 
-def read(
-    paths: list[str], alphabet: Alphabet | None, at: str | None, budget: Budget | None
-) -> list[Model]:
+def read(paths: list[str], options: Namespace) -> list[Model]:
     """The model in each file. A flag that a file contradicts, or that none can use, is refused."""
     files = [(path, disk.read(path)) for path in paths]
-    models = [_model(*file, alphabet, at, budget) for file in files]
+    models = [_model(*file, options) for file in files]
     if len(models) > 1 and "ltlf" in map(_text_kind, paths):
         # An LTLf formula says nothing of the other model's propositions, so they are free in it.
         names = {name for model in models for name in _propositions(model)}
-        models = [_model(*file, alphabet, at, budget, names) for file in files]
+        models = [_model(*file, options, names) for file in files]
+    alphabet, at = options.alphabet, options.at
     for path, model in zip(paths, models, strict=True):
         if alphabet and set(alphabet) != set(model.alphabet):
             own = brief(list(model.alphabet))
@@ -96,24 +94,17 @@ def _text_kind(path: str) -> str | None:
     return ending if ending in (*text.PARSERS, "ltlf", *_ONLY_READ) else None
 
 
-def _model(
-    path: str,
-    data: bytes,
-    alphabet: Alphabet | None,
-    at: str | None,
-    budget: Budget | None,
-    propositions: set[str] | None = None,
-) -> Model:
+def _model(path: str, data: bytes, options: Namespace, names: set[str] | None = None) -> Model:
     # A model may have been saved under any name, and no formula or program starts as JSON does.
     if (kind := _text_kind(path)) and not re.match(r'\s*\{\s*"', content := _decoded(data, path)):
         with naming(path):
             if not content.strip():
                 raise UhatError("the file is empty")
             if kind == "ltlf":
-                return from_ltlf(content, propositions)
+                return from_ltlf(content, propositions=names)
             if kind in _AUTOMATA:
-                return _AUTOMATA[kind](content, alphabet, budget=budget)
-            return text.read(content, kind, alphabet, at, budget)
+                return _AUTOMATA[kind](content, options.alphabet, budget=options.budget)
+            return text.read(content, kind, options.alphabet, options.at, options.budget)
     try:
         return from_json(data, path)
     except UhatError as error:

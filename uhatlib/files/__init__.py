@@ -3,9 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from uhatlib.errors import UhatError, brief
 from uhatlib.files import disk, hybrids, reading, writing
@@ -46,14 +44,11 @@ def load(path: str | os.PathLike[str], *, task: Task | None = None) -> Any:
     a & X b
     """
     fields = _parse(disk.read(path), path)
-    if not _holds_hybrid(fields):
-        if task is not None:
-            raise UhatError(f"{path} holds no hybrid, so it takes no task")
-        with _reporting_damage(path):
-            return reading.from_fields(fields)
-    hybrids.check_needs(fields, task, path)
-    with _reporting_damage(path):
-        return hybrids.from_fields(fields, task)
+    if _holds_hybrid(fields):
+        hybrids.check_needs(fields, task, path)
+    elif task is not None:
+        raise UhatError(f"{path} holds no hybrid, so it takes no task")
+    return _built(fields, path, task)
 
 
 def to_json(model: Any) -> str:
@@ -69,8 +64,7 @@ def from_json(data: bytes, path: str | os.PathLike[str]) -> Model:
     """A model of a language, which is all that the command takes."""
     if _holds_hybrid(fields := _parse(data, path)):
         raise UhatError(f"{path} holds a hybrid, which is no language: open it with uhatlib.load")
-    with _reporting_damage(path):
-        return reading.from_fields(fields)
+    return cast(Model, _built(fields, path))
 
 
 def _holds_hybrid(fields: dict[str, Any]) -> bool:
@@ -91,10 +85,11 @@ def _parse(data: bytes, path: str | os.PathLike[str]) -> dict[str, Any]:
     return fields
 
 
-@contextmanager
-def _reporting_damage(path: str | os.PathLike[str]) -> Iterator[None]:
+def _built(fields: dict[str, Any], path: object, task: Task | None = None) -> object:
     try:
-        yield
+        if _holds_hybrid(fields):
+            return hybrids.from_fields(fields, task)
+        return reading.from_fields(fields)
     except UhatError as error:
         raise UhatError(f"{path} is damaged: {error}") from error
 

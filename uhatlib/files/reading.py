@@ -22,20 +22,23 @@ from uhatlib.words import Alphabet, as_alphabet, one_form
 
 _DIGITS = r"0x[0-9a-f]+|0|[1-9][0-9]{0,3999}"
 _FRACTION = re.compile(rf"(-?(?:{_DIGITS}))(?:/({_DIGITS}))?")
-_FIELDS = {
-    "ltl": "at nodes",
-    "starfree": "nodes",
-    "brasp": "at lines outputs",
-    "uhat": "at names embedding layers accept outputs",
-    "dfa": "states table accepting",
-    "rnn": "precision names embedding step start accept",
+
+# The fields, in the order of a file. Nearly all are named after an attribute.
+KINDS: dict[str, tuple[type[Model], str]] = {
+    "ltl": (Formula, "at nodes"),
+    "starfree": (Expression, "nodes"),
+    "brasp": (brasp.Program, "at lines outputs"),
+    "uhat": (uhat.UHAT, "at names embedding layers accept outputs"),
+    "dfa": (DFA, "states table accepting"),
+    "rnn": (rnn.RNN, "precision names embedding step start accept"),
 }
+LAYER, MAP = "mask tie names A B C", "inputs rows bias"
 
 
 def from_fields(fields: dict[str, Any]) -> Model:
     kind, alphabet = _field(fields, "kind"), as_alphabet(_list(fields, "alphabet"))
-    one_of(kind, tuple(_FIELDS), 'the field "kind"')
-    _only(fields, f"format version kind alphabet {_FIELDS[kind]}", f'the kind "{kind}"')
+    one_of(kind, tuple(KINDS), 'the field "kind"')
+    _only(fields, f"format version kind alphabet {KINDS[kind][1]}", f'the kind "{kind}"')
     if kind in ("ltl", "brasp", "uhat"):
         check_at(_field(fields, "at"))  # a constructor would take null for "choose one"
     match kind:
@@ -47,11 +50,9 @@ def from_fields(fields: dict[str, Any]) -> Model:
             lines = tuple(map(_line, _list(fields, "lines")))
             outputs = map(one_form, _items(fields.get("outputs", []), 'the field "outputs"'))
             return brasp.Program(lines, alphabet, _field(fields, "at"), outputs)
-        case "uhat":
-            return _uhat(fields, alphabet)
-        case "rnn":
-            return _rnn(fields, alphabet)
-    return _dfa(fields, alphabet)
+        case "dfa":
+            return _dfa(fields, alphabet)
+    return _network(fields, alphabet)
 
 
 def _only(fields: object, names: str, what: str) -> None:
@@ -147,50 +148,35 @@ def _dfa(fields: object, alphabet: Alphabet) -> DFA:
     return dfa
 
 
-def _uhat(fields: dict[str, Any], alphabet: Alphabet) -> uhat.UHAT:
+def _network(fields: dict[str, Any], alphabet: Alphabet) -> rnn.RNN | uhat.UHAT:
+    vectors = map(_vector, _list(fields, "embedding", len(alphabet)))
+    embedding = dict(zip(alphabet, vectors, strict=True))
+    accept = _vector(_field(fields, "accept"))
+    if fields["kind"] == "rnn":
+        step, start = _affine(_field(fields, "step")), _vector(_field(fields, "start"))
+        precision, names = _field(fields, "precision"), _list(fields, "names")
+        return rnn.RNN(embedding, step, start, accept, precision, names)
     if not isinstance(outputs := fields.get("outputs", {}), dict):
         raise UhatError(f'the field "outputs" must map names to vectors, not {brief(outputs)}')
-    vectors = map(_vector, _list(fields, "embedding", len(alphabet)))
-    return uhat.UHAT(
-        embedding=dict(zip(alphabet, vectors, strict=True)),
-        layers=[_numbered_layer(*pair) for pair in enumerate(_list(fields, "layers"), start=1)],
-        accept=_vector(_field(fields, "accept")),
-        at=_field(fields, "at"),
-        names=_field(fields, "names"),
-        outputs={one_form(name): _vector(vector) for name, vector in outputs.items()},
-    )
+    outputs = {one_form(name): _vector(vector) for name, vector in outputs.items()}
+    layers = [_layer(*numbered) for numbered in enumerate(_list(fields, "layers"), start=1)]
+    return uhat.UHAT(embedding, layers, accept, fields["at"], _field(fields, "names"), outputs)
 
 
-def _rnn(fields: object, alphabet: Alphabet) -> rnn.RNN:
-    vectors = map(_vector, _list(fields, "embedding", len(alphabet)))
-    return rnn.RNN(
-        embedding=dict(zip(alphabet, vectors, strict=True)),
-        step=_affine(_field(fields, "step")),
-        start=_vector(_field(fields, "start")),
-        accept=_vector(_field(fields, "accept")),
-        precision=_field(fields, "precision"),
-        names=_list(fields, "names"),
-    )
-
-
-def _numbered_layer(number: int, fields: object) -> Layer:
+def _layer(number: int, fields: object) -> Layer:
     try:
-        return _layer(fields)
+        if isinstance(fields, dict) and "relu" in fields:
+            _only(fields, "relu", "a ReLU layer")
+            return uhat.ReLU(fields["relu"])
+        _only(fields, f"{LAYER} relu", "a layer")
+        A, B, C = (_affine(_field(fields, name)) for name in "ABC")
+        return uhat.Attention(A, B, C, *(_field(fields, name) for name in ("mask", "tie", "names")))
     except UhatError as error:
         raise UhatError(f"in layer {number}: {error}") from error
 
 
-def _layer(fields: object) -> Layer:
-    if isinstance(fields, dict) and "relu" in fields:
-        _only(fields, "relu", "a ReLU layer")
-        return uhat.ReLU(fields["relu"])
-    _only(fields, "mask tie names A B C relu", "a layer")
-    A, B, C = (_affine(_field(fields, name)) for name in "ABC")
-    return uhat.Attention(A, B, C, *(_field(fields, name) for name in ("mask", "tie", "names")))
-
-
 def _affine(fields: object) -> Affine:
-    _only(fields, "inputs rows bias", "a map")
+    _only(fields, MAP, "a map")
     rows = []
     for row in _list(fields, "rows"):
         weights: dict[int, Number] = {}

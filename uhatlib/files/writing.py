@@ -2,42 +2,52 @@
 
 from typing import Any
 
-from uhatlib import brasp, rnn, uhat
-from uhatlib.affine import Affine, Number, Vector
+from uhatlib import brasp, uhat
+from uhatlib.affine import Number, Vector
 from uhatlib.boolean.nodes import Node, to_table
 from uhatlib.brasp.lines import Line, parts_of
-from uhatlib.dfa import DFA
 from uhatlib.dfa.automaton import table_of
 from uhatlib.errors import UhatError, brief
-from uhatlib.ltl import Formula
+from uhatlib.files.reading import KINDS, LAYER, MAP
 from uhatlib.model import Model
-from uhatlib.starfree import Expression
 from uhatlib.uhat.layers import Layer
 
 Fields = dict[str, Any]
 
 
 def to_fields(model: Model) -> Fields:
-    rest: Fields
-    match model:
-        case Formula():
-            kind, rest = "ltl", {"at": model.at, "nodes": _nodes(model._root)}
-        case Expression():
-            kind, rest = "starfree", {"nodes": _nodes(model._root)}
-        case brasp.Program():
-            kind, rest = "brasp", {"at": model.at, "lines": list(map(_line, model.lines))}
-            rest |= {"outputs": model.outputs} if model.outputs else {}
-        case uhat.UHAT():
-            kind, rest = "uhat", _uhat(model)
-            outputs = {name: _vector(vector) for name, vector in model.outputs.items()}
-            rest |= {"outputs": outputs} if outputs else {}
-        case DFA():
-            kind, rest = "dfa", _dfa(model)
-        case rnn.RNN():
-            kind, rest = "rnn", _rnn(model)
-        case _:
-            raise UhatError(f"there is no file format for {brief(model)}")
-    return {"kind": kind, "alphabet": model.alphabet, **rest}
+    for kind, (cls, names) in KINDS.items():
+        if isinstance(model, cls):
+            fields = {"kind": kind, **_fields(model, f"alphabet {names}")}
+            return {name: value for name, value in fields.items() if value or name != "outputs"}
+    raise UhatError(f"there is no file format for {brief(model)}")
+
+
+def _fields(owner: object, names: str) -> Fields:
+    return {name: _value(owner, name) for name in names.split()}
+
+
+def _value(owner: Any, name: str) -> object:
+    match name:
+        case "nodes":
+            return _nodes(owner._root)
+        case "table":
+            return table_of(owner)
+        case "lines":
+            return list(map(_line, owner.lines))
+        case "layers":
+            return list(map(_layer, owner.layers))
+        case "embedding":
+            return list(map(_vector, owner.embedding.values()))
+        case "outputs" if isinstance(owner, uhat.UHAT):
+            return {output: _vector(vector) for output, vector in owner.outputs.items()}
+        case "rows":
+            return [[[column, _number(weight)] for column, weight in row] for row in owner.rows]
+        case "step" | "A" | "B" | "C":
+            return _fields(getattr(owner, name), MAP)
+        case "start" | "accept" | "bias":
+            return _vector(getattr(owner, name))
+    return getattr(owner, name)
 
 
 def _nodes(root: Node) -> list[list[Any]]:
@@ -50,41 +60,8 @@ def _line(line: Line) -> Fields:
     return {"name": line.name, **head, **parts}
 
 
-def _dfa(model: DFA) -> Fields:
-    return {"states": model.states, "table": table_of(model), "accepting": model.accepting}
-
-
-def _uhat(model: uhat.UHAT) -> Fields:
-    return {
-        "at": model.at,
-        "names": model.names,
-        "embedding": list(map(_vector, model.embedding.values())),
-        "layers": list(map(_layer, model.layers)),
-        "accept": _vector(model.accept),
-    }
-
-
-def _rnn(model: rnn.RNN) -> Fields:
-    return {
-        "precision": model.precision,
-        "names": model.names,
-        "embedding": list(map(_vector, model.embedding.values())),
-        "step": _affine(model.step),
-        "start": _vector(model.start),
-        "accept": _vector(model.accept),
-    }
-
-
 def _layer(layer: Layer) -> Fields:
-    if isinstance(layer, uhat.ReLU):
-        return {"relu": layer.coordinate}
-    maps = {name: _affine(getattr(layer, name)) for name in "ABC"}
-    return {"mask": layer.mask, "tie": layer.tie, "names": layer.names, **maps}
-
-
-def _affine(affine: Affine) -> Fields:
-    rows = [[[column, _number(weight)] for column, weight in row] for row in affine.rows]
-    return {"inputs": affine.inputs, "rows": rows, "bias": _vector(affine.bias)}
+    return {"relu": layer.coordinate} if isinstance(layer, uhat.ReLU) else _fields(layer, LAYER)
 
 
 def _vector(vector: Vector) -> list[int | str]:
