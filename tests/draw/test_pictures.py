@@ -85,6 +85,8 @@ def test_what_is_too_large_to_draw_is_summarised_in_a_notebook():
         (lambda: draw.trace(FORMULA.trace("a"), span=range(5)), "not a stretch"),
         (lambda: draw.layer(WEIGHTS, 5), "no layers"),
         (lambda: draw.grid([[1, 2]], ["r"], ["c"]), "1 rows of 1 columns"),
+        (lambda: draw.heat_map([[1]], ["r"], ["c"], marked=[(1, 0)]), r"\(1, 0\), outside"),
+        (lambda: draw.heat_map([[1]], ["r"], ["c"], focus=1), r"\(0, 1\), outside"),
     ],
 )
 def test_refusals(call, cause):

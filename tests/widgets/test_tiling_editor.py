@@ -9,7 +9,7 @@ import pytest
 
 from tests.widgets.facts import facts
 from uhatlib import UhatError, tiling, widgets
-from uhatlib.draw.folded import spell
+from uhatlib.draw.tilings import spell
 from uhatlib.widgets.frames import frame
 from uhatlib.widgets.objections import objections
 

@@ -5,7 +5,7 @@ import pytest
 from tests.widgets.facts import facts
 from uhatbook.exercises import kinds
 from uhatlib import UhatError, brasp, ltl, tiling, widgets
-from uhatlib.draw.folded import spell
+from uhatlib.draw.tilings import spell
 from uhatlib.widgets.frames import frame
 from uhatlib.widgets.typed import parse
 from uhatlib.words import as_word, typed_word

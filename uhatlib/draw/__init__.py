@@ -10,8 +10,7 @@ from typing import Any
 from uhatlib.draw.automata import automaton
 from uhatlib.draw.charts import axes, chart
 from uhatlib.draw.diagrams import diagram
-from uhatlib.draw.grids import grid, layer, scores
-from uhatlib.draw.heatmaps import heat_map
+from uhatlib.draw.grids import grid, heat_map, layer, scores
 from uhatlib.draw.listings import source
 from uhatlib.draw.picture import Picture
 from uhatlib.draw.tilings import tile_set, tiling

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import pairwise
 
 import numpy as np
@@ -59,9 +59,7 @@ def automaton(dfa: DFA, *, marked: Collection[State] = (), sink: bool = True) ->
     labels = _place_labels(curves, texts, place, radius)
 
     # Everything so far is placed round the origin; shift it on to the canvas.
-    extent = [
-        (x + d * (radius + 3), y + d * (radius + 3)) for x, y in place.values() for d in (-1, 1)
-    ]
+    extent = [(x + d, y + d) for x, y in place.values() for d in (-radius - 3, radius + 3)]
     for edge, (x, y) in labels.items():
         half = CHARACTER * len(texts[edge]) / 2 + 3
         extent += [(x - half, y - 10), (x + half, y + 10)]
@@ -78,11 +76,9 @@ def automaton(dfa: DFA, *, marked: Collection[State] = (), sink: bool = True) ->
         canvas.text(*shifted(labels[edge]), texts[edge])
     for state, point in place.items():
         x, y = shifted(point)
-        fill, thickness = (BLUE, 3) if state in marked else ("none", 1.4)
+        fill, width = (BLUE, 3) if state in marked else ("none", 1.4)
         rim = {"cx": x, "cy": y, "stroke": INK}
-        canvas.shape(
-            "circle", r=radius, fill=fill, fill_opacity=0.45, stroke_width=thickness, **rim
-        )
+        canvas.shape("circle", r=radius, fill=fill, fill_opacity=0.45, stroke_width=width, **rim)
         if state in dfa.accepting:
             canvas.shape("circle", r=radius - 4, fill="none", **rim)
         canvas.text(x, y, state)
@@ -127,35 +123,31 @@ def _loop(centre: Point, radius: float, taken: list[Point]) -> list[Point]:
     return [at(side - 30, radius), at(side - 24, far), at(side + 24, far), at(side + 30, radius)]
 
 
-def _curve(
-    start: Point, end: Point, radius: float, others: list[Point], two_way: bool
-) -> list[Point]:
-    """The straightest arc that keeps clear of the other states."""
+def _curve(start: Point, end: Point, r: float, others: list[Point], two_way: bool) -> list[Point]:
+    """The straightest arc that keeps clear of the other states, which have the radius r."""
+    length = math.dist(start, end)
+    normal = ((end[1] - start[1]) / length, (start[0] - end[0]) / length)
 
-    def arcs() -> Iterator[list[Point]]:
-        length = math.dist(start, end)
-        normal = ((end[1] - start[1]) / length, (start[0] - end[0]) / length)
-        for bend in _BENDS:
-            if bend > 0 or not two_way:  # two opposite arrows each keep to their own side
-                x, y = ((start[k] + end[k]) / 2 + bend * normal[k] for k in (0, 1))
-                yield [_towards(start, (x, y), radius), (x, y), _towards(end, (x, y), radius)]
+    def arc(bend: float) -> list[Point]:
+        x, y = ((start[k] + end[k]) / 2 + bend * normal[k] for k in (0, 1))
+        tail, tip = (_between(p, (x, y), r / math.dist(p, (x, y))) for p in (start, end))
+        return [tail, (x, y), tip]
 
-    def clearance(arc: list[Point]) -> float:
-        gaps = (math.dist(_along(arc, t / 20), other) for t in range(21) for other in others)
-        return min([radius + 12, *gaps])
+    def clearance(curve: list[Point]) -> float:
+        points = [_along(curve, t / 20) for t in range(21)]
+        return min([r + 12, *(math.dist(point, other) for point in points for other in others)])
 
-    return max(arcs(), key=clearance)
+    # Two opposite arrows each keep to their own side.
+    return max((arc(bend) for bend in _BENDS if bend > 0 or not two_way), key=clearance)
 
 
-def _towards(start: Point, goal: Point, distance: float) -> Point:
-    share = distance / math.dist(start, goal)
-    return start[0] + share * (goal[0] - start[0]), start[1] + share * (goal[1] - start[1])
+def _between(p: Point, q: Point, share: float) -> Point:
+    return p[0] + share * (q[0] - p[0]), p[1] + share * (q[1] - p[1])
 
 
 def _along(curve: list[Point], t: float) -> Point:
     while len(curve) > 1:
-        pairs = pairwise(curve)
-        curve = [(p[0] + t * (q[0] - p[0]), p[1] + t * (q[1] - p[1])) for p, q in pairs]
+        curve = [_between(p, q, t) for p, q in pairwise(curve)]
     return curve[0]
 
 

@@ -1,14 +1,20 @@
-"""Matrices with named rows and columns: any table, a layer's weights, a layer's scores."""
+"""Matrices with named rows and columns: any table, a layer's weights or scores, a heat map."""
 
 from collections.abc import Collection, Iterable, Sequence
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from uhatlib._support.argument_checks import whole_number
 from uhatlib.draw import cells
-from uhatlib.draw.picture import CHARACTER, INK, Canvas, Picture, check_cells
+from uhatlib.draw.picture import BLUE, CHARACTER, INK, ORANGE, Canvas, Picture, check_cells
 from uhatlib.errors import UhatError, brief
 from uhatlib.masks import allowed
 from uhatlib.uhat import UHAT, Attention
 from uhatlib.words import WordLike, as_word
+
+_HEIGHT, _FONT = 16, 11  # of a heat map's cells and labels
+_CHARACTER = CHARACTER * _FONT / 13
 
 
 def grid(
@@ -137,3 +143,61 @@ def scores(model: UHAT, index: int, word: WordLike) -> Picture:
     alt = f"The scores of layer {index + 1} on {brief(str(tokens))}. It attends to {listed}."
     columns = [f"{j + 1}:{token}" for j, token in enumerate(tokens)]
     return _grid(values, rows, columns, marked).captioned("", alt)
+
+
+def heat_map(
+    values: ArrayLike,
+    rows: Iterable[object],
+    columns: Iterable[object],
+    *,
+    marked: Collection[tuple[int, int]] = (),
+    focus: int | None = None,
+    top: float | None = None,
+) -> Picture:
+    """Return a picture of a matrix as shades, with these labels on its rows and columns.
+
+    Blue is positive, orange with a minus sign is negative, and NaN is left blank. A value of
+    magnitude `top`, by default the largest, gets the full shade. The `marked` (row, column)s are
+    framed, and so is the whole column `focus`. Raises UhatError if these or the labels do not fit
+    the matrix, and BudgetExceeded for over 6,000 cells.
+
+    >>> draw.heat_map([[0.5, -1.0]], rows=["x"], columns=["a", "b"]).svg[:4]
+    '<svg'
+    """
+    matrix, names, heads = np.asarray(values, float), list(map(str, rows)), list(map(str, columns))
+    if matrix.shape != (len(names), len(heads)) or not matrix.size:
+        raise UhatError(f"the values must fill {len(names)} rows of {len(heads)} columns")
+    check_cells(matrix.size, "draw a part of the matrix")
+    top = top or float(np.abs(np.nan_to_num(matrix)).max()) or 1.0
+    left = _CHARACTER * max(map(len, names)) + 8
+    width = round(max(_HEIGHT, _CHARACTER * max(map(len, heads)) + 5))
+
+    canvas = Canvas()
+    for c, head in enumerate(heads):
+        canvas.text(left + width * (c + 0.5), 9, head, font_size=_FONT)
+    for r, (name, row) in enumerate(zip(names, matrix.tolist(), strict=True)):
+        y = 18 + _HEIGHT * r
+        canvas.text(left - 6, y + _HEIGHT / 2, name, font_size=_FONT, text_anchor="end")
+        for c, value in enumerate(row):
+            x = round(left) + width * c
+            canvas.cells[r, c] = (x, y, width, _HEIGHT)
+            if np.isnan(value):
+                continue
+            shade = round(min(1.0, abs(value) / top), 2)
+            fill = INK if shade < 0.03 else BLUE if value > 0 else ORANGE
+            opacity = 0.07 if fill == INK else 0.07 + 0.83 * shade
+            canvas.rect(x, y, width - 1, _HEIGHT - 1, fill=fill, opacity=opacity)
+            if fill == ORANGE:
+                minus = (x + width // 2 - 3, y + _HEIGHT // 2 - 1, 6, 1.5)
+                canvas.rect(*minus, opacity=0.3 + 0.6 * shade)
+    bottom = 18 + _HEIGHT * len(names)
+    try:
+        for cell in marked:
+            canvas.outline(*canvas.cells[cell])
+        if focus is not None:
+            edge = canvas.cells[0, focus][0]
+            canvas.outline(edge - 0.5, 1, width, bottom - 1, stroke_dasharray="4 3", rx=3)
+    except KeyError as stray:
+        raise UhatError(f"`marked` or `focus` names {stray}, outside the matrix") from None
+    alt = f"A heat map with rows {brief(names)} and columns {brief(' '.join(heads))}."
+    return canvas.picture(left + width * len(heads) + 3, bottom + 3, alt)

@@ -2,7 +2,8 @@
 
 import colorsys
 import itertools
-from collections.abc import Collection, Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from uhatlib._support.argument_checks import whole_number
 from uhatlib.draw.picture import BLUE, CHARACTER, INK, ORANGE, Canvas, Picture, Point, check_cells
@@ -49,13 +50,16 @@ def _labels(names: dict[int, str]) -> dict[int, str]:
 class Painter:
     """Draws tiles on a canvas, large enough for the colours' names on those in `shown`."""
 
-    def __init__(self, problem: Problem, shown: Iterable[int]) -> None:
+    def __init__(self, problem: Problem, shown: Iterable[int], tokens: bool = False) -> None:
         self.problem, self.canvas = problem, Canvas()
         colours = sorted({colour for tile in problem.tiles for colour in tile} - {0})
         names = {colour: problem.colour_name(colour) for colour in colours}
         self.fill, self.name = _fills(names), _labels(names)
         used = {colour for k in shown for colour in problem.tiles[k]} - {0}
         self.size = max(44, 14 * max((len(self.name[c]) for c in used), default=0) + 12)
+        self.letters = problem.n + 6  # the room under a tile, if it stands above its `tokens`
+        if tokens:
+            self.size = max(self.size, round(6.7 * self.letters) + 6)
 
     def tile(self, x: float, y: float, index: int) -> None:
         half = self.size / 2
@@ -129,14 +133,12 @@ def tiling(
     """
     grid = as_rows(problem, rows)
     check_cells(4 * len(grid) * problem.width, "draw a few rows, and give `first_row`")
-    painter = Painter(problem, {k for row in grid for k in row})
-    if tokens:
-        painter.size = max(painter.size, round(6.7 * (problem.n + 6)) + 6)
+    painter = Painter(problem, {k for row in grid for k in row}, tokens)
     size, canvas = painter.size, painter.canvas
     step = size + (18 if tokens else 0)
     left = CHARACTER * len(f"{first_row + len(grid):,}") + 14
 
-    def corner(cell: Cell) -> tuple[float, float]:
+    def corner(cell: Cell) -> Point:
         return left + cell[1] * size, 3 + (first_row + len(grid) - 1 - cell[0]) * step
 
     for row, tiles in enumerate(grid, start=first_row):
@@ -157,3 +159,52 @@ def tiling(
         painter.arrow(*map(corner, cells), sideways=size / step if crosses_tokens else 0.45)
     alt = f"Rows {first_row + 1:,} to {first_row + len(grid):,} of a tiling, {problem.width} wide."
     return canvas.picture(left + problem.width * size + 4, len(grid) * step + 6, alt)
+
+
+def spell(tokens: Iterable[str]) -> str:
+    """Tokens with spaces between them, except within a counter: `01 t2 #`."""
+    return re.sub(r"(?<=\b[01]) (?=[01])", "", " ".join(tokens))
+
+
+def folded(
+    problem: Problem,
+    cells: Sequence[Sequence[str]],
+    chosen: int,
+    marked: Collection[int],
+    arrows: Iterable[tuple[int, int]],
+) -> Picture:
+    """Any word, a tiling's or not, folded into the corridor. Cells are given by their index."""
+    check_cells(4 * len(cells), "use a shorter word")
+    tiles = [[int(token[1:]) for token in cell if token.startswith("t")] for cell in cells]
+    painter = Painter(problem, {k for found in tiles for k in found}, tokens=True)
+    size, letters = painter.size, painter.letters
+    canvas, left, top, step = painter.canvas, 28, 20, size + 20
+    height = -(-len(cells) // problem.width)
+
+    def corner(k: int) -> Point:
+        row, column = divmod(k, problem.width)
+        return left + column * size, top + (height - 1 - row) * step
+
+    for column in range(problem.width):
+        canvas.text(left + (column + 0.5) * size, 8, column + 1, opacity=0.7)
+    for k, cell in enumerate(cells):
+        (x, y), (row, column) = corner(k), divmod(k, problem.width)
+        if column == 0:
+            canvas.text(x - 8, y + size / 2, row + 1, text_anchor="end", opacity=0.7)
+        if tiles[k]:
+            painter.tile(x, y, tiles[k][-1])
+        else:
+            canvas.text(x + size / 2, y + size / 2, "no tile", font_size=11)
+        text = spell(cell)
+        text = text if len(text) <= letters else "…" + text[1 - letters :]
+        weight = "bold" if k == chosen else None
+        canvas.text(x + size / 2, y + size + 10, text, font_size=11, font_weight=weight)
+        canvas.cells[row, column] = (x, y, size, step)
+    for k in marked:
+        canvas.outline(*corner(k), size, size, stroke=ORANGE, stroke_width=4)
+    x, y = corner(chosen)
+    canvas.outline(x - 1, y - 1, size + 2, step - 1, stroke_dasharray="5 3")
+    for asker, target in arrows:
+        painter.arrow(corner(asker), corner(target))
+    alt = f"The word's {len(cells)} cells in rows of {problem.width}; {len(marked)} are framed."
+    return canvas.picture(left + problem.width * size + 4, top + height * step + 2, alt)

@@ -38,11 +38,10 @@ def trace(
         raise UhatError(f"expected a trace, as from model.trace(word), not {brief(run)}")
     shown = run.rows if rows is None else tuple(map(run.row, as_tuple(rows, "`rows`")))
     marked = {(run.row(name).name, i) for name, i in marked}
+    last = len(run.word) - 1
     span = range(len(run.word)) if span is None else span
     if span.step != 1 or span.start < 0 or span.stop > len(run.word):
-        raise UhatError(
-            f"{span} is not a stretch of the word's positions, 0 to {len(run.word) - 1}"
-        )
+        raise UhatError(f"{span} is not a stretch of the word's positions, 0 to {last}")
     if focus is not None and focus not in span:
         raise UhatError(f"the focus {brief(focus)} is not among the positions shown, {span}")
     check_cells(len(shown) * len(span), "choose `rows` or a `span`")
@@ -54,13 +53,12 @@ def trace(
     elif focus is None and (len(looking) > 6 or len(span) > 40):
         looking = []
 
+    word = Word(run.word[span.start : span.stop])
     labels = [textwrap.wrap(row.name, _LABEL_WIDTH) or [""] for row in shown]
     tagged = rows is None and any(row.layer is not None for row in shown)
     left = CHARACTER * max((len(line) for lines in labels for line in lines), default=0)
     left += 12 + (52 if tagged else 0)
-    width = cells.width_for(
-        [run.word[i] for i in span] + [r.values[i] for r in shown for i in span]
-    )
+    width = cells.width_for([*word, *(row.values[i] for row in shown for i in span)])
     width = max(width, 6.2 * len(str(span.stop)) + 5)
     x_of = {i: left + width * k for k, i in enumerate(span)}
 
@@ -72,23 +70,21 @@ def trace(
         if row.targets is not None and row in looking:
             y += _ARROW_ROOM
             _arrows(canvas, row, span if focus is None else [focus], x_of, width, y)
-        margin = max(0, len(lines) * _LINE + 4 - cells.HEIGHT)
+        middle = y + cells.HEIGHT / 2
         for k, line in enumerate(lines):
-            canvas.text(left - 8, y + cells.HEIGHT / 2 + k * _LINE, line, text_anchor="end")
+            canvas.text(left - 8, middle + k * _LINE, line, text_anchor="end")
         if tagged and row.layer is not None and (not index or shown[index - 1].layer != row.layer):
             tag = f"layer {row.layer}" if row.layer else "input"
-            canvas.text(
-                0, y + cells.HEIGHT / 2, tag, text_anchor="start", font_size=10, opacity=0.7
-            )
+            canvas.text(0, middle, tag, text_anchor="start", font_size=10, opacity=0.7)
         for i in span:
             cells.cell(canvas, x_of[i], y, width, row.values[i])
             box = canvas.cells[index, i] = (x_of[i], y, width, cells.HEIGHT)
             if (row.name, i) in marked:
                 canvas.outline(*box, stroke=ORANGE, stroke_width=3, rx=6)
-        read_at = 0 if run.at == "first" else len(run.word) - 1
+        read_at = 0 if run.at == "first" else last
         if row is run.rows[-1] and read_at in span:
             canvas.outline(x_of[read_at] + 1, y + 1, width - 2, cells.HEIGHT - 2)
-        y += cells.HEIGHT + margin
+        y += max(cells.HEIGHT, len(lines) * _LINE + 4)
     if focus is not None:
         canvas.outline(x_of[focus], 1, width, y, stroke=ORANGE, stroke_dasharray="4 3", rx=3)
 
@@ -98,7 +94,6 @@ def trace(
         x, anchor = (left, "start") if run.at == "first" else (max(right, 66), "end")
         canvas.text(x, y + 12, verdict, text_anchor=anchor, font_weight="bold")
         y, right = y + 20, max(right, x + 66 * (run.at == "first"))
-    word = Word(run.word[span.start : span.stop])
     alt = f"A grid of {len(shown)} rows on {brief(str(word))}, which is {verdict}."
     if shown and len(span) <= 40:
         alt += f" Row {shown[-1].name} reads {' '.join(str(shown[-1].values[i]) for i in span)}."

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from uhatlib import draw, tiling
 from uhatlib.brasp import Program
-from uhatlib.draw.folded import folded, spell
+from uhatlib.draw.tilings import folded, spell
 from uhatlib.errors import BudgetExceeded, UhatError
 from uhatlib.tiling.problem import Problem, RowsLike, check_problem
 from uhatlib.widgets import panels
