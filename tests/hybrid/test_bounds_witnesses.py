@@ -9,7 +9,7 @@ import pytest
 from tests.hybrid.random_layers import DIMENSION, random_attention, random_ssm
 from uhatlib import Budget, BudgetExceeded, UhatError, hybrid
 from uhatlib.hybrid import AssociativeRecall, SelectiveCopying, bounds
-from uhatlib.hybrid.bounds.prefixes import distinguishing_query, family
+from uhatlib.hybrid.bounds.collisions import distinguishing_query, family
 
 COPY, RECALL = SelectiveCopying(3, "ab"), AssociativeRecall(2)
 

@@ -4,13 +4,10 @@ A reader answers from its state and the token that it is reading, as an SSM laye
 is measured at the last position, among the inputs that have an answer.
 """
 
-from uhatlib.hybrid.bounds.collisions import Collision, find_collision
-from uhatlib.hybrid.bounds.costs import Cost, copy_costs
+from uhatlib.hybrid.bounds.collisions import Collision, count_prefixes, find_collision, ssm_step
 from uhatlib.hybrid.bounds.fano import fano_bits, fano_ceiling
 from uhatlib.hybrid.bounds.fooling import fooling_pair, reach
-from uhatlib.hybrid.bounds.prefixes import count_prefixes
-from uhatlib.hybrid.bounds.pure_models import copy_with_state, copy_with_windows
-from uhatlib.hybrid.bounds.steps import ssm_step
+from uhatlib.hybrid.bounds.pure_models import Cost, copy_costs, copy_with_state, copy_with_windows
 from uhatlib.hybrid.bounds.window_accuracy import best_window_accuracy
 
 __all__ = [
