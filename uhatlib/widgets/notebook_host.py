@@ -1,7 +1,6 @@
 """The view's host in Jupyter and Colab: the kernel answers each request with a frame."""
 
 from importlib.resources import files
-from typing import Any
 
 import anywidget
 import traitlets
@@ -27,6 +26,3 @@ class NotebookHost(anywidget.AnyWidget):
 
     def _answer(self, _: object) -> None:
         self.frame = frame(self._view, self.request["state"]) | {"id": self.request["id"]}
-
-    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        return self._repr_mimebundle_() or ({}, {})

@@ -59,5 +59,6 @@ class Widget:
 
         if "google.colab" in sys.modules:  # leave Colab no still picture to prefer
             del data["text/html"]
-        live, metadata = NotebookHost(self._view, self._title, self._state).bundle()
+        host = NotebookHost(self._view, self._title, self._state)
+        live, metadata = host._repr_mimebundle_() or ({}, {})
         return live | data, metadata

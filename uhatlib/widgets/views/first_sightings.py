@@ -30,11 +30,8 @@ def first_sightings(
     >>> widgets.first_sightings(word="abcab")
     <widget: a word shrunk to its attended positions>
     """
-    state = {
-        "program": _PROGRAM if program is None else program,
-        "word": word,
-        "alphabet": alphabet,
-    }
+    program = _PROGRAM if program is None else program
+    state = {"program": program, "word": word, "alphabet": alphabet}
     return Widget("first_sightings", "a word shrunk to its attended positions", state)
 
 
@@ -54,20 +51,19 @@ def view(form: Form) -> Shown:
     changed = _changed(shrunk, whole, kept)
     values = "though some values change" if changed else "and no value changes"
     words = f"both words, {values}" if before == after else f"the word, but {after} the shrunk word"
+    # No line can have this name, since it has a space.
+    marks = Row("is kept", tuple("▼" if i in kept else "" for i in range(length)))
+    marked, names = replace(whole, rows=(marks, *whole.rows)), [x.name for x in program.lines]
+    facts = {"attended": attended, "shrunk": shrunk.word, "changed": changed}
     return Shown(
         f"With {keep} ties the program attends to {panels.positions(attended)}. "
         f"The last position is kept too, which leaves {len(kept)} of {length}: `{shrunk.word}`. "
         f"With {tie} ties it {before} {words}.",
         [
-            panels.if_small("The word", lambda: _whole(whole, program, kept)),
-            panels.if_small("The shrunk word", lambda: _shrunk(shrunk, program, changed)),
+            _grid("The word", marked, [marks.name, *names], []),
+            _grid("The shrunk word", shrunk, names, changed),
         ],
-        {
-            "attended": attended,
-            "shrunk": shrunk.word,
-            "verdicts": (before, after),
-            "changed": changed,
-        },
+        facts | {"verdicts": (before, after)},
     )
 
 
@@ -103,19 +99,10 @@ def _changed(shrunk: Trace, whole: Trace, kept: Sequence[int]) -> list[tuple[str
     ]
 
 
-def _whole(run: Trace, program: brasp.Program, kept: Sequence[int]) -> str:
-    # No line can have this name, since it has a space.
-    marks = Row("is kept", tuple("▼" if i in kept else "" for i in range(len(run.word))))
-    names = [marks.name, *(line.name for line in program.lines)]
-    grid = _grid(replace(run, rows=(marks, *run.rows)), names, [])
-    return panels.picture(grid, "The word")
+def _grid(title: str, run: Trace, names: list[str], changed: list[tuple[str, int]]) -> str:
+    def panel() -> str:
+        looking = [name for name in names if run.row(name).targets is not None]
+        grid = draw.trace(run, names, arrows=looking, marked=changed)
+        return panels.picture(grid, f"{title}: ringed values changed" if changed else title)
 
-
-def _shrunk(run: Trace, program: brasp.Program, changed: Sequence[tuple[str, int]]) -> str:
-    grid = _grid(run, [line.name for line in program.lines], changed)
-    return panels.picture(grid, "The shrunk word" + (": ringed values changed" if changed else ""))
-
-
-def _grid(run: Trace, names: Sequence[str], marked: Sequence[tuple[str, int]]) -> draw.Picture:
-    looking = [name for name in names if run.row(name).targets is not None]
-    return draw.trace(run, names, arrows=looking, marked=marked)
+    return panels.if_small(title, panel)

@@ -49,15 +49,13 @@ def playground() -> Widget:
 def view(form: Form) -> Shown:
     alphabet = form.alphabet(limit=MAX_ALPHABET)
     word = form.word(alphabet)
-    first = form.text(
-        "first", "First model: LTL, B-RASP or /pattern/", partial(_read, alphabet), kind="lines"
-    )
-    second = form.text(
-        "second",
-        "Second model, or nothing",
-        lambda text: _read(alphabet, text) if text.strip() else None,
-        kind="lines",
-    )
+    read = partial(_read, alphabet)
+
+    def read_if_any(text: str) -> Entered | None:
+        return read(text) if text.strip() else None
+
+    first = form.text("first", "First model: LTL, B-RASP or /pattern/", read, kind="lines")
+    second = form.text("second", "Second model, or nothing", read_if_any, kind="lines")
     models = {"first": _placed(form, "first", first)}
     if second is not None:
         models["second"] = _placed(form, "second", second)
@@ -143,11 +141,8 @@ def _compare(first: Entered, second: Entered) -> tuple[Outcome, str, dict[str, A
     try:
         witness = verify.counterexample(first, second, outputs=(), budget=BUDGET)
     except BudgetExceeded as refusal:
-        return (
-            "undecided",
-            f"Undecided, so they may or may not differ: {panels.cause(refusal)}.",
-            {},
-        )
+        summary = f"Undecided, so they may or may not differ: {panels.cause(refusal)}."
+        return "undecided", summary, {}
     if witness is None:
         summary = "Proved equal: the two models agree on words of every length."
         return "equal", summary, {"proved": True}

@@ -16,7 +16,7 @@ from uhatlib.widgets.form import BUDGET, Form
 from uhatlib.widgets.panels import Shown
 from uhatlib.widgets.typed import MAX_ALPHABET, Typed, compiled, minimal, parse
 from uhatlib.widgets.widget import Widget
-from uhatlib.words import Word
+from uhatlib.words import Alphabet, Word
 
 Place = tuple[str, tuple[int, ...]]  # a key of `UHAT.dense`, and an index into its array
 
@@ -46,15 +46,9 @@ def shortest_difference() -> Widget:
 
 def view(form: Form) -> Shown:
     alphabet = form.alphabet(limit=MAX_ALPHABET, clears=["weight"])
-    read = partial(parse, alphabet)
-    wanted = form.text("specification", "Specification", read, kind="lines")
-    weights = form.text(
-        "model",
-        "Model, compiled to weights",
-        lambda text: _small_uhat(read(text)),
-        kind="lines",
-        clears=["weight"],
-    )
+    wanted = form.text("specification", "Specification", partial(parse, alphabet), kind="lines")
+    label, compile_small = "Model, compiled to weights", partial(_small_uhat, alphabet)
+    weights = form.text("model", label, compile_small, kind="lines", clears=["weight"])
     places = _places(weights)
     stops = ["none", *(f"{k} of {len(places)}" for k in range(1, len(places) + 1))]
     k = form.slider("weight", "Changed weight", stops)
@@ -88,8 +82,8 @@ def view(form: Form) -> Shown:
     )
 
 
-def _small_uhat(model: Typed) -> UHAT:
-    weights = compiled(model)
+def _small_uhat(alphabet: Alphabet, text: str) -> UHAT:
+    weights = compiled(parse(alphabet, text))
     if (count := weights.size().weights) > _MAX_WEIGHTS:
         raise BudgetExceeded(f"this compiles to {count:,} weights; the limit is {_MAX_WEIGHTS:,}")
     return weights
