@@ -83,7 +83,7 @@ class Meter:
         self._deadline = self._began + min(self.budget.seconds, 1e300)
         # All expressions share one table of nodes, so its growth measures their memory.
         self._most_nodes = node_count() + self.budget.megabytes * 10**6 // _NODE_BYTES
-        self.spent = self._states = self._length = 0
+        self.spent = self.open_cases = self._states = self._length = 0
         self.alarm = math.inf
         self._next_look: float = 0
 
@@ -141,8 +141,9 @@ class Meter:
         return meter
 
     def rule_out(self, length: int) -> None:
-        """Say that no word of this length or less is a witness."""
-        self._length = max(self._length, length)
+        """Say that no word of this length or less is a witness. One case cannot tell that."""
+        if not self.open_cases:
+            self._length = max(self._length, length)
 
     def set_alarm(self, step: float) -> None:
         """Make `spend` raise Alarm rather than pass this total. See `engine/turns.py`."""

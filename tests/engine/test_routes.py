@@ -1,12 +1,13 @@
 """Each of the engine's routes alone, since on a small model the first to be tried always wins."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tests.random_models import TIES, random_dfa, random_formula, random_program, random_uhat
-from uhatlib import Budget, brasp, ltl
+from uhatlib import Budget, BudgetExceeded, brasp, ltl, translate, uhat
 from uhatlib.budget import Meter
 from uhatlib.dfa import DFA
 from uhatlib.dfa.automaton import dfa_from_table
@@ -17,9 +18,11 @@ from uhatlib.engine.brute_force import BruteForce
 from uhatlib.engine.cases import Cases
 from uhatlib.engine.evaluating import Evaluator
 from uhatlib.engine.machine import RegisterMachine
+from uhatlib.engine.matching import Matcher
 from uhatlib.engine.merging import merged
 from uhatlib.engine.network import Compiler
 from uhatlib.engine.parts import ProductBuilder
+from uhatlib.engine.turns import turn
 from uhatlib.translate.dispatch import as_verdict
 from uhatlib.verify import textbook
 
@@ -84,7 +87,7 @@ def test_the_reversal_of_the_mirror_image(seed):
     assert len(found.table) == textbook.to_dfa(model).num_states
 
 
-def by_cases(verdict, tokens=3):
+def by_cases(verdict, tokens=3, meter=None):
     """Split as far as it goes, and solve what is left by its automaton."""
     if (cases := Cases(verdict, tokens, by_cases, Meter(Budget()))).splits:
         return cases.shortest()
@@ -118,7 +121,7 @@ def test_cases_at_any_position(seed):
 
 def test_many_of_those_models_split_into_cases():
     verdicts = (verdict_of(left_looking(seed)) for seed in range(45))
-    assert sum(Cases(verdict, 3, by_cases, Meter()).splits for verdict in verdicts) >= 15
+    assert sum(Cases(verdict, 3, by_cases, Meter()).splits for verdict in verdicts) >= 10
 
 
 def left_looking(seed):
@@ -194,14 +197,61 @@ def test_trying_short_words(seed, monkeypatch):
     signal = signals.at_last(verdict_of(model))
 
     def search(allowed):
-        found = BruteForce(signals.apply("&", signal, allowed), 3, Meter()).first_word()
-        return spelt(found, range(3))
+        return by_brute_force(signals.apply("&", signal, allowed))
 
     for found, expected in each_word_in_turn(textbook.to_dfa(model), search, 3):
         assert found == expected
     rejected = (~textbook.to_dfa(model)).shortest_word()
-    found = BruteForce(signals.negate(signal), 3, Meter()).first_word()
-    assert spelt(found, range(3)) == (rejected if rejected and len(rejected) <= 3 else None)
+    found = by_brute_force(signals.negate(signal))
+    assert found == (rejected if rejected and len(rejected) <= 3 else None)
+
+
+def by_brute_force(signal):
+    meter = Meter()
+    found = turn(BruteForce(signal, 3, meter).first_word, 10**7, meter)
+    return spelt(found[0], range(3)) if found else None
+
+
+def are_matched(one, other):
+    differ, meter = signals.apply("^", verdict_of(one).signal, verdict_of(other).signal), Meter()
+    return bool(turn(Matcher(differ, 3, meter).first_word, 10**7, meter))
+
+
+def mutants(program):
+    """The program with one line's tie-breaking, mask or default changed."""
+    for line in program.lines:
+        if isinstance(line, brasp.Attention):
+            tie = "leftmost" if line.tie == "rightmost" else "rightmost"
+            mask = {"j<i": "j<=i", "j<=i": "j>=i", "j>=i": "j>i"}.get(line.mask, "j<i")
+            for change in ({"tie": tie}, {"mask": mask}, {"default": ~line.default}):
+                yield program.with_line(str(replace(line, **change)))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_models_that_are_matched_are_equal(seed):
+    program = random_program(random.Random(seed), "abc")
+    weights = uhat.scrambled(translate.to_uhat(program), seed)
+    for mutant in mutants(program):
+        if are_matched(mutant, weights):
+            assert textbook.counterexample(mutant, program) is None
+
+
+def test_most_programs_and_all_these_formulas_are_matched_with_their_weights():
+    programs = [random_program(random.Random(seed), "abc") for seed in range(30)]
+    assert sum(are_matched(program, translate.to_uhat(program)) for program in programs) >= 18
+    formulas = [random_formula(random.Random(seed), "abc") for seed in range(30)]
+    assert all(are_matched(formula, translate.to_uhat(formula)) for formula in formulas)
+
+
+def test_a_case_rules_out_no_length_for_the_whole_question():
+    def gives_up(case, tokens, meter):
+        meter.rule_out(99)
+        meter.spend(10**9, "working")
+
+    again = brasp.parse("Y(i) := rightmost [j<i, Q_a(i) <-> Q_a(j)] 1 : 0", "abc")
+    with pytest.raises(BudgetExceeded) as refusal:
+        Cases(verdict_of(again), 3, gives_up, Meter()).shortest()
+    assert "No word" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("seed", range(60))

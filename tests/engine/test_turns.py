@@ -4,7 +4,7 @@ import pytest
 
 from uhatlib import Budget, BudgetExceeded
 from uhatlib.budget import UNLIMITED, Meter, TooLarge
-from uhatlib.engine.turns import SHORT_TURN, race, turn
+from uhatlib.engine.turns import SHORT_TURN, NoAnswer, race, turn
 
 
 class Route:
@@ -43,25 +43,36 @@ def test_none_is_an_answer_and_too_large_is_not(meter):
 
 def test_turns_follow_the_shares_and_double(meter):
     slow, quick = Route(1000, meter), Route(7, meter)
-    assert race([slow, quick], (4, 1), meter) is quick
+    assert race({slow: 4, quick: 1}, meter) is quick
     assert (slow.turns, quick.turns) == ([4, 8, 16, 32], [1, 2, 4, 7])
 
 
 def test_a_route_that_is_too_large_leaves_the_other_to_run_on(meter):
     large, long = Route(2, meter, too_large=True), Route(50, meter)
-    assert race([large, long], (1, 1), meter) is long
+    assert race({large: 1, long: 1}, meter) is long
     assert (large.turns, long.turns) == ([1, 2], [1, 50])
     with pytest.raises(TooLarge):
-        race([large, Route(9, meter, too_large=True)], (1, 1), meter)
+        race({large: 1, Route(9, meter, too_large=True): 1}, meter)
+
+
+def test_a_route_without_an_answer_hides_neither_an_answer_nor_a_refusal(meter):
+    def undecided():
+        Route(9, meter)()
+        raise NoAnswer
+
+    long = Route(50, meter)
+    assert race({undecided: 1, long: 1}, meter) is long
+    with pytest.raises(TooLarge, match="states"):
+        race({Route(0, meter, too_large=True): 1, undecided: 1}, meter)
 
 
 def test_an_inner_race_ends_with_the_outer_turn(meter):
     routes = [Route(1000, meter), Route(1000, meter)]
-    assert turn(lambda: race(routes, (1, 1), meter), 5 * SHORT_TURN, meter) == []
+    assert turn(lambda: race(dict.fromkeys(routes, 1), meter), 5 * SHORT_TURN, meter) == []
     assert [route.turns for route in routes] == [[1, 2], [1, 1]]
 
 
 def test_the_budget_ends_a_race():
     meter = Meter(Budget(steps=10 * SHORT_TURN))
     with pytest.raises(BudgetExceeded, match="400,000 steps"):
-        race([Route(1000, meter), Route(1000, meter)], (1, 1), meter)
+        race({Route(1000, meter): 1, Route(1000, meter): 1}, meter)

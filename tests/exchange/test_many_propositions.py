@@ -8,16 +8,25 @@ import pytest
 from tests.exchange.test_ltlf import as_sets, holds, random_ltlf
 from tests.random_models import as_text, random_words
 from uhatlib import Budget, BudgetExceeded, UhatError, ltl, save, translate, verify
+from uhatlib.engine.turns import turn
 from uhatlib.exchange import from_ltlf, to_ltlf
 from uhatlib.files import from_json, to_json
-from uhatlib.verify import textbook
+from uhatlib.verify import symbolic, textbook
 
 NAMES = [f"p{k}" for k in range(24)]
 WIDE = [*"abc", *NAMES]
 
 
+@pytest.mark.parametrize("route", ["by diagrams", "by lengths"])
 @pytest.mark.parametrize("seed", range(40))
-def test_witnesses_are_as_short_as_the_textbook_routes(seed):
+def test_witnesses_are_as_short_as_the_textbook_routes(seed, route, monkeypatch):
+    def alone(shares, meter):
+        """Trying the short lengths never proves that there is no word."""
+        by_diagrams, by_lengths = shares
+        found = turn(by_diagrams if route == "by diagrams" else by_lengths, 10**7, meter)
+        return found[0] if found else None
+
+    monkeypatch.setattr(symbolic, "race", alone)
     rng = random.Random(seed)
     trees = [("&", random_ltlf(rng), ("X[!]", random_ltlf(rng, 2))) for _ in range(2)]
     wide = [from_ltlf(as_text(tree), WIDE) for tree in trees]
@@ -43,10 +52,21 @@ def test_all_24_propositions_matter():
     assert verify.counterexample(from_ltlf(" U ".join(NAMES)), released) is None
 
 
+# A diagram for this is exponential, since the propositions come in the wrong order.
+TANGLED = "({}) & {}".format(
+    " | ".join(f"a{k}" for k in range(30)), " & ".join(f"(a{k} <-> b{k})" for k in range(30))
+)
+
+
+@pytest.mark.parametrize("length", [1, 2, 5])
+def test_a_short_witness_needs_no_diagram(length):
+    formula = from_ltlf(f"G({TANGLED}) & {'X[!] ' * (length - 1)}(b7 & a20)")
+    assert len(verify.shortest_word(formula, budget=Budget(steps=4_000_000))) == length
+
+
 @pytest.mark.parametrize(("unit", "limit"), [("steps", 20_000), ("megabytes", 1), ("seconds", 0.1)])
 def test_the_budget_holds(unit, limit):
-    pairs = " & ".join(f"(a{k} <-> b{k})" for k in range(30))  # exponential in this order
-    formula = from_ltlf("(" + " | ".join(f"a{k}" for k in range(30)) + f") & {pairs}")
+    formula = from_ltlf(f"{TANGLED} & a0 & !b0")
     with pytest.raises(BudgetExceeded, match=unit):
         verify.shortest_word(formula, budget=Budget(**{unit: limit}))
 

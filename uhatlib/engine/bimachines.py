@@ -98,9 +98,8 @@ class Readers:
             left, values, right = machine
             if len(values) > 1:
                 self._meter.spend(cost(10, values.size // 4) + len(values) // 4, _REDUCING)
-                rows = (
-                    values if values.dtype != object else classify([values.ravel()], values.size).of
-                )
+                is_large = values.dtype == object
+                rows = classify([values.ravel()], values.size).of if is_large else values
                 output = whole_rows(rows.reshape(len(values), -1)).of
                 block, members, table = automata.blocks(left.table, output, self._meter)
                 if len(members) < len(values):
@@ -152,7 +151,10 @@ def scan(machine: Bimachine, code: Array, beats: Array, meter: Meter) -> Sequenc
     if found := turn(plain, SHORT_TURN // 8, meter):
         return found[0]
     top, width = size * bits, 8 // bits * bits
-    places, starts = np.arange(0, top, bits).reshape(shape), np.arange(0, top, width)
+    places, starts = (
+        np.arange(0, top, bits).reshape(shape),
+        np.arange(0, top, width, dtype=np.int64),
+    )
 
     def unpacked(keys: Array) -> Array:
         fields = [(keys >> place & (1 << bits) - 1).astype(kind) for place in places.flat]
@@ -160,9 +162,8 @@ def scan(machine: Bimachine, code: Array, beats: Array, meter: Meter) -> Sequenc
 
     state, start, byte = np.indices((len(left), len(starts), 1 << width)).reshape(3, -1)
     moved = step(state, unpacked(byte << starts[start])).astype(np.int64) << places
-    tables = (moved.sum(axis=(2, 3)) | left[state].astype(np.int64) << top).reshape(
-        len(left), len(starts), -1, letters
-    )
+    tables = moved.sum(axis=(2, 3)) | left[state].astype(np.int64) << top
+    tables = tables.reshape(len(left), len(starts), -1, letters)
     tables[:, 1:] ^= tables[:, :1, :1]
 
     def looked_up(keys: Array) -> Array:

@@ -15,6 +15,7 @@ from uhatlib.budget import Meter
 from uhatlib.engine.arrays import Array, compute, cost, cost_on, integers
 from uhatlib.engine.automata import letters_of
 from uhatlib.engine.signals import HeadSpec
+from uhatlib.engine.turns import NoAnswer
 
 _LONGEST, _FEW_WORDS = 3, 300  # tokens; or more, while the words of one length are so few
 _FIRST_BATCH, _LARGEST_BATCH = 40, 10_000  # words
@@ -25,15 +26,15 @@ class BruteForce:
     """If `first_word` is cut short, the next call goes on from the same batch."""
 
     def __init__(self, signal: Node, tokens: int, meter: Meter) -> None:
-        self._nodes, self._meter, self._tried = postorder(signal), meter, 0
+        self._nodes, self._meter = postorder(signal), meter
         letters = letters_of(self._nodes, tokens).members.tolist()
         self._longest = max(_LONGEST, int(math.log(_FEW_WORDS, max(len(letters), 2))))
         lengths = range(1, self._longest + 1)
         self._words = (word for length in lengths for word in product(letters, repeat=length))
         self._batch = list(islice(self._words, _FIRST_BATCH))
 
-    def first_word(self) -> Array | None:
-        """The first word at whose last position the signal is 1. None proves nothing."""
+    def first_word(self) -> Array:
+        """The first word at whose last position the signal is 1, if it is one of the short ones."""
         while batch := self._batch:
             self._meter.rule_out(len(batch[0]) - 1)
             self._meter.spend(len(batch), _DOING)
@@ -44,7 +45,7 @@ class BruteForce:
                 return np.array(batch[np.flatnonzero(verdicts)[0]])
             self._batch = list(islice(self._words, min(16 * len(batch), _LARGEST_BATCH)))
         self._meter.rule_out(self._longest)
-        return None
+        raise NoAnswer
 
     def _run(self, tokens: Array, lengths: Array) -> Array:
         uses = Counter(arg for node in self._nodes for arg in node.args)

@@ -135,6 +135,14 @@ class Diagrams:
 
         return self.build(tuple(diagrams), settle)
 
+    def select(self, selector: int, *options: int) -> int:
+        """The function that is `options[k]` where the selector's value is k."""
+
+        def settle(selector: int, *options: int) -> int | None:
+            return None if self.children[selector] else options[self.value[selector]]
+
+        return self.build((selector, *options), settle)
+
     def restrict(self, x: int, variable: int, answer: int) -> int:
         def settle(x: int) -> int | None:
             if self.variable[x] == variable:
@@ -142,6 +150,23 @@ class Diagrams:
             return None if self.support[x] >> variable & 1 else x
 
         return self.build((x,), settle)
+
+    def rebuilder(self, join: Callable[..., int]) -> Callable[[int], int]:
+        """What replaces each node, from the leaves up, by `join` of its variable and children."""
+        done: dict[int, int] = {}
+
+        def rebuilt(x: int) -> int:
+            stack = [x]
+            while stack:
+                if waiting := [child for child in self.children[stack[-1]] if child not in done]:
+                    stack += waiting[::-1]
+                elif (node := stack.pop()) not in done:
+                    children = [done[child] for child in self.children[node]]
+                    self.meter.spend(4 + len(children) // 4, _DOING)
+                    done[node] = join(self.variable[node], *children) if children else node
+            return done[x]
+
+        return rebuilt
 
     def reach(self, start: Together, goes_on: Callable[..., object]) -> Iterator[Together]:
         """Walk diagrams side by side, and give each place at which `goes_on` fails."""

@@ -55,27 +55,24 @@ class Evaluator:
         """The minimal automaton whose output is the signal's value at the output position."""
         (left, kinds, right), rows = self.inputs(root)
         readers, meter = self._readers, self._meter
-        if self._at == "first" and not self._runs_forwards(root):
+        if self._runs_forwards(root):  # seen from the end, its tie-breaking is the other one
+            spec = root.label._replace(near=not root.label.near)
+            head = head_registers(spec, [row[:-1] for row in rows], meter)
+            beats = head.beats * np.array([[has_previous] for *_, has_previous in rows])
+            machine = readers.reduced(Bimachine(left, kinds, right))
+            table, _, held = scan(machine, head.code, beats, meter)
+            output = integers([value for (value,) in head.values])[head.value[0, held[:, 0, 0]]]
+            result = automata.minimal(Automaton(self._letter, table, output), meter)
+        elif self._at == "first":
             _, kinds, right = readers.reduced(Bimachine(readers.trivial, kinds[:1], right))
             values = integers([value for (value,) in rows])[kinds[0].T]
             result = reversal(self._letter, right.table, values, meter)
-        else:
-            if self._at == "first":  # seen from the end, the head's tie-breaking is the other one
-                spec = root.label._replace(near=not root.label.near)
-                head = head_registers(spec, [row[:-1] for row in rows], meter)
-                code, beats = head.code, head.beats * np.array([[row[-1]] for row in rows])
-                values = integers([value for (value,) in head.values])[head.value[0]]
-            else:  # one register, which every position overwrites
-                kinds, right = kinds[..., :1], readers.trivial
-                values = integers([0, *(value for (value,) in rows)])
-                code, beats = (
-                    np.arange(1, len(values))[:, None],
-                    np.full((len(rows), 1), len(values)),
-                )
-            table, _, held = scan(
-                readers.reduced(Bimachine(left, kinds, right)), code, beats, meter
-            )
-            result = automata.minimal(Automaton(self._letter, table, values[held[:, 0, 0]]), meter)
+        else:  # one register, which every position overwrites
+            machine = readers.reduced(Bimachine(left, kinds[..., :1], readers.trivial))
+            code = np.arange(1, len(rows) + 1)[:, None]
+            table, _, held = scan(machine, code, np.full_like(code, len(rows) + 1), meter)
+            output = integers([0, *(value for (value,) in rows)])[held[:, 0, 0]]
+            result = automata.minimal(Automaton(self._letter, table, output), meter)
         self._finish(self._needs[root])
         return result
 
@@ -99,9 +96,8 @@ class Evaluator:
             return Bimachine(self._readers.of(table), node.label.output[table][..., None], trivial)
         if not node.args:
             values = integers(node.label if node.op == "token" else [node.label])
-            return Bimachine(
-                trivial, values.take(self._first_token, mode="clip")[None, :, None], trivial
-            )
+            values = values.take(self._first_token, mode="clip")
+            return Bimachine(trivial, values[None, :, None], trivial)
         left, args, right = self._aligned(node.args)
         return Bimachine(left, compute(node, args), right)
 
@@ -117,9 +113,8 @@ class Evaluator:
         left, right = (self._readers.finest([m[side] for m in machines]) for side in (0, 2))
         cells = left.table.size * len(right.table)
         self._meter.hold(0, cells * (24 + len(nodes) + len(self._done) // 4), _DOING)
-        self._meter.spend(
-            cost(2 * len(nodes), cells // 2) + cost_on((m.values for m in machines), 0, 0.1), _DOING
-        )
+        of_large_numbers = cost_on((machine.values for machine in machines), 0, 0.1)
+        self._meter.spend(cost(2 * len(nodes), cells // 2) + of_large_numbers, _DOING)
         return left, [machine.values_on(left, right) for machine in machines], right
 
     def _reduce(self, node: Node) -> None:

@@ -7,6 +7,7 @@ side, and the runs of automata. Formulas, programs and weights all come down to 
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from uhatlib.boolean.nodes import Node, postorder
@@ -66,6 +67,11 @@ def has_fixed_query(node: Node) -> bool:
     return node.op == "attend" and all(a.op == "constant" for a in node.args[: node.label.queries])
 
 
+def has_tables(*roots: Node) -> bool:
+    """Whether some head's query varies, so that it has to remember an answer for each."""
+    return any(node.op == "attend" and not has_fixed_query(node) for node in postorder(*roots))
+
+
 def operation(op: str, label: Any) -> Callable[..., Any]:
     """What a position-wise operator does, to integers or to arrays of them."""
     operations: dict[str, Callable[..., Any]] = {
@@ -123,6 +129,13 @@ def connect(op: str, bits: Sequence[Node]) -> Node:
         case "true" | "false":
             return ONE if op == "true" else ZERO
     return apply(op, *bits)
+
+
+def dot_product(one: Iterable[Node], other: Iterable[Node]) -> Node:
+    terms = [
+        term for x, y in zip(one, other, strict=True) if (term := apply("*", x, y)) is not ZERO
+    ]
+    return reduce(partial(apply, "+", label=(1, 1)), terms or [ZERO])
 
 
 def choose(bit: Node, then: Node, otherwise: Node) -> Node:

@@ -5,14 +5,14 @@ shortest word, or the minimal automaton with its states in order.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TypeVar
 
 import numpy as np
 
 from uhatlib.boolean.nodes import Node, postorder
 from uhatlib.budget import Meter
-from uhatlib.engine import automata, exploring, pruning, signals, stepping, turns
+from uhatlib.engine import automata, exploring, pruning, signals, stepping
 from uhatlib.engine.abstraction import Abstraction
 from uhatlib.engine.arrays import Array
 from uhatlib.engine.automata import Automaton
@@ -22,16 +22,16 @@ from uhatlib.engine.cases import Cases
 from uhatlib.engine.evaluating import Evaluator
 from uhatlib.engine.exploring import Space
 from uhatlib.engine.machine import RegisterMachine
+from uhatlib.engine.matching import Matcher
 from uhatlib.engine.merging import merged
 from uhatlib.engine.network import Compiler
 from uhatlib.engine.parts import ProductBuilder
-from uhatlib.engine.signals import Verdict
+from uhatlib.engine.signals import Verdict, has_tables
 from uhatlib.engine.turns import SHORT_TURN, race, turn
 
 T = TypeVar("T")
 
 _FOR_A_LEVEL, _FOR_A_TOKEN, _FOR_A_NODE = 1_500, 100, 100  # steps
-_FOR_CASES = 2_000  # steps for each node
 _FOR_A_DIAGRAM = 150  # steps for each node, past which diagrams are seldom the better route
 _FOR_AN_ABSTRACTION = 40_000_000  # steps
 _MOST_GUESSES = 100_000  # for each control, over all letters
@@ -41,59 +41,51 @@ def shortest(
     verdicts: Sequence[Verdict], join: Callable[..., Node], tokens: int, meter: Meter
 ) -> Array | None:
     """The tokens of the first shortest word on which `join` of the verdicts is 1."""
-    as_one = Verdict(join(*(verdict.signal for verdict in verdicts)), verdicts[0].at)
     given = list(map(signals.at_an_end, verdicts))
-    share_a_position = all(verdict.at == as_one.at for verdict in verdicts)
-    verdicts = list(map(signals.simplify_at_output, given))
-    joint = Verdict(join(*map(signals.at_last, verdicts)), "last")
-    depths, sides = signals.depths(joint.signal), [signals.directions(v.signal) for v in verdicts]
+    simple = list(map(signals.simplify_at_output, given))
+    joint = join(*map(signals.at_last, simple))
+    depths, sides = signals.depths(joint), [signals.directions(v.signal) for v in simple]
     can_mirror = not any(node.op == "run" for node in depths)
     # A first turn is long enough to read a deep model, which the later ones would each do again.
-    reading = _FOR_A_LEVEL * depths[joint.signal]
+    reading, a_batch = _FOR_A_LEVEL * depths[joint], _FOR_A_NODE * len(depths)
 
     # The two routes that prepare nothing go first.
     mirrored = any(False in side for side in sides)
     if not mirrored or (can_mirror and not any(True in side for side in sides)):
-        turned = map(signals.at_last, map(signals.mirror, verdicts))
-        step = partial(stepping.first_word, join(*turned) if mirrored else joint.signal, tokens)
+        turned = map(signals.at_last, map(signals.mirror, simple))
+        step = partial(stepping.first_word, join(*turned) if mirrored else joint, tokens)
         steps = SHORT_TURN // 4 + reading + _FOR_A_TOKEN * tokens
         if found := turn(partial(step, mirrored, meter), steps, meter):
             return found[0]
-    brute_force, a_batch = (
-        BruteForce(joint.signal, tokens, meter).first_word,
-        _FOR_A_NODE * len(depths),
-    )
-    for word in turn(brute_force, SHORT_TURN // 4 + a_batch, meter):
-        if word is not None:
-            return word
+    brute_force = BruteForce(joint, tokens, meter).first_word
+    if found := turn(brute_force, SHORT_TURN // 4 + a_batch, meter):
+        return found[0]
 
+    # Each route has its first turn, in steps, and then its share in the race.
     search = partial(_Search, join=join, tokens=tokens, meter=meter)
-    forwards, backwards = search(given).shortest, None
-    if can_mirror:
+    plan = [(search(given).shortest, max(4 * SHORT_TURN, reading), 4)]
+    if len({verdict.at for verdict in verdicts}) == 1:
+        as_one = Verdict(join(*(verdict.signal for verdict in verdicts)), verdicts[0].at)
+        if (cases := Cases(as_one, tokens, _shortest_of_one, meter)).splits:
+            plan.append((cases.shortest, 8 * a_batch, 2))
+        if can_mirror and (len(verdicts) > 1 or as_one.at == "any"):
+            matcher = cache(partial(Matcher, as_one.signal, tokens, meter))
+            plan.insert(1, (lambda: matcher().first_word(), 2 * a_batch, 4))
+    plan.append((brute_force, 25 * SHORT_TURN + a_batch, 0))
+    if can_mirror:  # "the 40th token from the end is a" has 2^40 states forwards, and 40 backwards
         backwards = search(list(map(signals.mirror, given)), mirrored=True).shortest
-    routes: list[Callable[[], Array | None]] = [forwards]
-    shares: Sequence[int] = [1]
-    if mirrored and backwards:
-        routes, shares = [forwards, backwards], turns.FORWARDS_TO_BACKWARDS
-    elif len(verdicts) > 1 and any(_has_tables(verdict.signal) for verdict in verdicts):
+        plan.append((backwards, SHORT_TURN, 2 * mirrored))
+    if not mirrored and len(verdicts) > 1 and has_tables(joint):
         # Abstracting two models together lets their tables disagree, which can cost far more.
-        routes, shares = [forwards, search(given, apart=True).shortest], turns.TOGETHER_TO_APART
-
-    cases = Cases(as_one, tokens, lambda case, n: shortest([case], lambda x: x, n, meter), meter)
-    if share_a_position and cases.splits:
-        if found := turn(cases.shortest, _FOR_CASES * len(depths), meter):
+        plan.append((search(given, apart=True).shortest, 0, 16))
+    for route, steps, _ in plan:
+        if steps and (found := turn(route, steps, meter)):
             return found[0]
-        routes, shares = [*routes, cases.shortest], [*shares, max(shares)]
+    return race({route: share for route, _, share in plan if share}, meter)
 
-    if found := turn(routes[0], max(4 * SHORT_TURN, reading), meter):
-        return found[0]
-    for word in turn(brute_force, 25 * SHORT_TURN + a_batch, meter):
-        if word is not None:
-            return word
-    # "The 40th token from the end is a" takes 2^40 states forwards, and 40 backwards.
-    if backwards and (found := turn(backwards, SHORT_TURN, meter)):
-        return found[0]
-    return race(routes, shares, meter)
+
+def _shortest_of_one(verdict: Verdict, tokens: int, meter: Meter) -> Array | None:
+    return shortest([verdict], lambda signal: signal, tokens, meter)
 
 
 def automaton(verdict: Verdict, tokens: int, meter: Meter) -> Automaton:
@@ -102,7 +94,7 @@ def automaton(verdict: Verdict, tokens: int, meter: Meter) -> Automaton:
     if _looks_left(verdict):
         return _Left(verdict, tokens, meter).automaton()
     by_products = ProductBuilder(given, tokens, meter).automaton
-    if signals.directions(verdict.signal) != {False} or not _has_tables(verdict.signal):
+    if signals.directions(verdict.signal) != {False} or not has_tables(verdict.signal):
         return by_products()
     backwards = _Left(signals.mirror(verdict), tokens, meter)
 
@@ -110,16 +102,11 @@ def automaton(verdict: Verdict, tokens: int, meter: Meter) -> Automaton:
         mirrored = backwards.automaton()
         return reversal(mirrored.letter, mirrored.table, mirrored.output[mirrored.table], meter)
 
-    return race([by_products, by_reversal], turns.PARTS_TO_REVERSAL, meter)
+    return race({by_products: 1, by_reversal: 2}, meter)
 
 
 def _looks_left(verdict: Verdict) -> bool:
     return verdict.at == "last" and False not in signals.directions(verdict.signal)
-
-
-def _has_tables(signal: Node) -> bool:
-    heads = (node for node in postorder(signal) if node.op == "attend")
-    return any(arg.op != "constant" for node in heads for arg in node.label.split(node.args)[0])
 
 
 class _Search:
@@ -177,15 +164,17 @@ class _Left:
 
     @cached_property
     def _form(self) -> RegisterMachine | Automaton:
+        def by_diagrams() -> RegisterMachine | Automaton:
+            return RegisterMachine(merged(self._compiler.build()))
+
+        def by_bimachines() -> RegisterMachine | Automaton:
+            return self._evaluator.automaton(self._signal)
+
         # Diagrams cover values that no word gives, which in dense weights are nearly all of them.
-        routes: list[Callable[[], RegisterMachine | Automaton]] = [
-            lambda: RegisterMachine(merged(self._compiler.build())),
-            lambda: self._evaluator.automaton(self._signal),
-        ]
-        if _has_tables(self._signal):
-            return race(routes, turns.DIAGRAMS_TO_BIMACHINES, self._meter)
-        found = turn(routes[0], _FOR_A_DIAGRAM * len(postorder(self._signal)), self._meter)
-        return found[0] if found else race(routes, turns.LATE_DIAGRAMS_TO_BIMACHINES, self._meter)
+        if has_tables(self._signal):
+            return race({by_diagrams: 2, by_bimachines: 1}, self._meter)
+        found = turn(by_diagrams, _FOR_A_DIAGRAM * len(postorder(self._signal)), self._meter)
+        return found[0] if found else race({by_bimachines: 5, by_diagrams: 1}, self._meter)
 
     def _search(
         self, machine: RegisterMachine, plain: Callable[[], T], pruned: Callable[[Abstraction], T]

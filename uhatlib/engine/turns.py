@@ -9,7 +9,8 @@ Turns are counted in steps, not seconds, so the same route wins on every machine
 race of its own, whose turns then end with the route's.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from math import inf
 from typing import TypeVar
 
 from uhatlib.budget import Alarm, Meter, TooLarge
@@ -18,42 +19,40 @@ T = TypeVar("T")
 
 SHORT_TURN = 40_000  # steps
 
-# The shares of two routes in a race: their first turns, in short turns. No answer depends on them,
-# only its cost. `solving` says when each race is held.
-FORWARDS_TO_BACKWARDS = (2, 1)
-TOGETHER_TO_APART = (12, 50)
-PARTS_TO_REVERSAL = (1, 2)
-DIAGRAMS_TO_BIMACHINES = (2, 1)
-LATE_DIAGRAMS_TO_BIMACHINES = (1, 5)
+
+class NoAnswer(Exception):
+    """Raised by a route that cannot settle this question, however long it is given."""
 
 
 def turn(route: Callable[[], T], steps: int, meter: Meter) -> list[T]:
-    """The route's answer in a list, or an empty list if it needs more steps or too much memory."""
+    """The route's answer in a list, or an empty list if it has none within these steps."""
     try:
         return _until_alarm(route, steps, meter)
-    except TooLarge:
+    except (TooLarge, NoAnswer):
         return []
 
 
-def race(routes: Sequence[Callable[[], T]], shares: Sequence[int], meter: Meter) -> T:
-    """Give each route its share of ever longer turns, until one has the answer.
+def race(shares: dict[Callable[[], T], int], meter: Meter) -> T:
+    """Give each route its share of ever longer turns. No answer depends on the shares.
 
-    A route that needs too much memory drops out, and the last one left runs without turns.
+    A route drops out if it has no answer or needs too much memory. The last runs without turns.
     """
-    running, steps = list(zip(routes, shares, strict=True)), SHORT_TURN
-    while len(running) > 1:
-        for route, share in running:
+    running, steps, refusal = dict(shares), SHORT_TURN, TooLarge()
+    while running:
+        for route, share in list(running.items()):
             try:
-                if found := _until_alarm(route, steps * share, meter):
+                if found := _until_alarm(route, steps * share if len(running) > 1 else inf, meter):
                     return found[0]
-            except TooLarge:
-                running.remove((route, share))
-                break
+            except NoAnswer:
+                del running[route]
+            except TooLarge as error:
+                del running[route]
+                refusal = error.with_traceback(None)  # which would keep the route's tables
         steps *= 2
-    return running[0][0]()
+    raise refusal
 
 
-def _until_alarm(route: Callable[[], T], steps: int, meter: Meter) -> list[T]:
+def _until_alarm(route: Callable[[], T], steps: float, meter: Meter) -> list[T]:
     outer, mine = meter.alarm, meter.spent + steps
     meter.set_alarm(min(outer, mine))
     try:

@@ -7,23 +7,75 @@ and state of one position give the state of the one before.
 So we collect the states from which, with up to n more tokens to the left, the formula can be made
 to hold at the first position. The set is a decision diagram. It grows with n until it holds the
 last position's state, or until it stops growing, which proves that no word exists.
+
+A diagram can be huge even if the first word is short. So this search takes turns with one that
+tries the short lengths, by giving values to the propositions one at a time.
 """
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from uhatlib.boolean import logic
-from uhatlib.boolean.nodes import Node, postorder
+from uhatlib.boolean.nodes import FALSE, TRUE, Node, atom, atoms_of, postorder
 from uhatlib.budget import Meter
 from uhatlib.engine.diagrams import Diagrams, Memo
+from uhatlib.engine.turns import NoAnswer, race
 
 _DOING = "searching sets of valuations"
+_SHORT = 8  # tokens
 _NONE, _ALL = 0, 1  # the two leaves
 
 
 def shortest(root: Node, meter: Meter) -> list[set[str]] | None:
     """The true propositions at each position of a shortest word. Until is the one operator."""
-    nodes, sets = postorder(root), _Sets(meter)
+    by_diagrams = partial(_by_diagrams, postorder(root), _Sets(meter), meter)
+    return race({by_diagrams: 8, partial(_by_lengths, postorder(root), meter): 1}, meter)
+
+
+def _by_lengths(nodes: list[Node], meter: Meter) -> list[set[str]] | None:
+    """Write the formula out for one more position at a time. These count from the word's end."""
+    later: dict[Node, Node] = {}
+    for place in range(_SHORT):
+        here: dict[Node, Node] = {}
+        for node in meter.each(nodes, 6, _DOING):
+            if node.op == "atom":
+                here[node] = atom((node.label, place))
+            elif node.op == "U":
+                keep, goal, rest = (later.get(part, FALSE) for part in (*node.args, node))
+                here[node] = _either(goal, logic.both(keep, rest))
+            else:
+                args = [here[arg] for arg in node.args]
+                here[node] = _either(*args) if node.op == "|" else logic.rebuild(node, args)
+        if (true := _satisfying(here[nodes[-1]], meter)) is not None:
+            return [{name for name, k in true if k == place - step} for step in range(place + 1)]
+        meter.rule_out(place + 1)
+        later = here
+    raise NoAnswer
+
+
+def _either(x: Node, y: Node) -> Node:
+    """Written with "and", so that its negation shows its conjuncts."""
+    return logic.negate(logic.both(logic.negate(x), logic.negate(y)))
+
+
+def _satisfying(formula: Node, meter: Meter) -> list[tuple[str, int]] | None:
+    """Atoms that make it true, by backtracking. The shortest conjunct is the likeliest to fail."""
+    stack: list[tuple[Node, list[tuple[str, int]]]] = [(formula, [])]
+    seen = {FALSE}
+    while stack:
+        rest, true = stack.pop()
+        if rest not in seen:
+            seen.add(rest)
+            if logic.evaluate(rest, lambda _: False, True):
+                return true
+            conjuncts = meter.timed(logic.operands(rest, "&"), _DOING)
+            chosen = min(map(atoms_of, conjuncts), key=len)[0]
+            stack.append((logic.substitute(rest, {chosen: TRUE}, meter), [*true, chosen.label]))
+            stack.append((logic.substitute(rest, {chosen: FALSE}, meter), true))
+    return None
+
+
+def _by_diagrams(nodes: list[Node], sets: "_Sets", meter: Meter) -> list[set[str]] | None:
     variables = _in_order(nodes)
     holds = {node: sets.table(k, (0, 1)) for k, node in enumerate(variables)}
     for node in nodes:
@@ -46,8 +98,9 @@ def shortest(root: Node, meter: Meter) -> list[set[str]] | None:
         return children[k in state] if k in before else sets.node(k, children)
 
     # A step holds the valuations, each with a state, that will do at one position.
-    steps, states = [holds[root]], _NONE
-    moved, forgotten = sets.rebuilder(move), sets.rebuilder(forget_valuation)
+    steps, states = [holds[nodes[-1]]], _NONE
+    sets.kept = sets.kept or [sets.rebuilder(move), sets.rebuilder(forget_valuation)]
+    moved, forgotten = sets.kept
     while (grown := sets.either(states, forgotten(steps[-1]))) != states:
         if sets.contains(states := grown, set()):
             break
@@ -83,6 +136,7 @@ class _Sets(Diagrams):
         self.leaf(_NONE)
         self.leaf(_ALL)
         self._chosen: Memo = {}
+        self.kept: list[Callable[[int], int]] = []  # rebuilders, with their work, between turns
 
     def choose(self, test: int, then: int, otherwise: int) -> int:
         def settle(test: int, then: int, otherwise: int) -> int | None:
@@ -101,22 +155,6 @@ class _Sets(Diagrams):
         x, y = args[0], args[-1]
         cases = (self.choose(y, *(logic.connect(op, [a, b], 1) for b in (1, 0))) for a in (1, 0))
         return self.choose(x, *cases)
-
-    def rebuilder(self, join: Callable[..., int]) -> Callable[[int], int]:
-        """What replaces each node, from the leaves up, by `join` of its variable and children."""
-        done = {_NONE: _NONE, _ALL: _ALL}
-
-        def rebuilt(x: int) -> int:
-            stack = [x]
-            while stack:
-                if waiting := [child for child in self.children[stack[-1]] if child not in done]:
-                    stack.append(waiting[0])
-                elif (node := stack.pop()) not in done:
-                    self.meter.spend(4, _DOING)
-                    done[node] = join(self.variable[node], *map(done.get, self.children[node]))
-            return done[x]
-
-        return rebuilt
 
     def contains(self, x: int, ones: set[int]) -> bool:
         while self.children[x]:
