@@ -1,20 +1,25 @@
-"""The two kinds of line in a program."""
+"""The two kinds of line in a program, and how they are written."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from uhatlib._support.argument_checks import one_of, set_fields
 from uhatlib.boolean.logic import CONNECTIVES, check_operators
 from uhatlib.boolean.nodes import Node
-from uhatlib.brasp.predicates import NAME, Predicate, as_node
+from uhatlib.boolean.printing import spell
+from uhatlib.brasp.predicates import LATEX, NAME, Predicate, as_node
 from uhatlib.errors import UhatError, brief, suggestion
 from uhatlib.masks import BRASP_MASKS, TIES
+
+_LATEX_TIES = {"leftmost": r"\blacktriangleleft", "rightmost": r"\blacktriangleright"}
+_LATEX_MASKS = {"j<i": "j < i", "j>i": "j > i", "j<=i": r"j \le i", "j>=i": r"j \ge i", "all": "1"}
 
 
 class _Line:
     name: str
+    value: Predicate
 
     # A predicate's own `==` builds an equivalence, so lines compare the graphs inside.
     def _key(self) -> tuple[object, ...]:
@@ -25,6 +30,12 @@ class _Line:
 
     def __hash__(self) -> int:
         return hash(self._key())
+
+    def __repr__(self) -> str:
+        return _text(self, repr)
+
+    def __str__(self) -> str:
+        return _text(self, str)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,12 +54,6 @@ class PositionWise(_Line):
 
     def __post_init__(self) -> None:
         set_fields(self, value=Predicate(as_node(self.value)))
-
-    def __repr__(self) -> str:
-        return f"{self.name}(i) := {self.value!r}"
-
-    def __str__(self) -> str:
-        return f"{self.name}(i) := {self.value}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,15 +83,6 @@ class Attention(_Line):
         for part in ("score", "value", "default"):
             set_fields(self, **{part: Predicate(as_node(getattr(self, part)))})
 
-    def _spell(self, score: str, value: str, default: str) -> str:
-        return f"{self.name}(i) := {self.tie} [{self.mask}, {score}] {value} : {default}"
-
-    def __repr__(self) -> str:
-        return self._spell(repr(self.score), repr(self.value), repr(self.default))
-
-    def __str__(self) -> str:
-        return self._spell(str(self.score), str(self.value), str(self.default))
-
 
 Line = PositionWise | Attention
 
@@ -94,6 +90,23 @@ Line = PositionWise | Attention
 def parts_of(line: _Line) -> dict[str, Node]:
     """The graphs of the line's predicates, by the names of their fields."""
     return {k: v._root for k, v in vars(line).items() if isinstance(v, Predicate)}
+
+
+def _text(line: _Line, show: Callable[[Predicate], str]) -> str:
+    body = show(line.value)
+    if isinstance(line, Attention):
+        body = f"{line.tie} [{line.mask}, {show(line.score)}] {body} : {show(line.default)}"
+    return f"{line.name}(i) := {body}"
+
+
+def as_latex(line: Line) -> str:
+    """The line in the paper's notation, as a row of `aligned`."""
+    part = {name: spell(root, LATEX) for name, root in parts_of(line).items()}
+    body = part["value"]
+    if isinstance(line, Attention):
+        look = rf"\;{_LATEX_TIES[line.tie]}_j [{_LATEX_MASKS[line.mask]},\; {part['score']}]"
+        body = rf"{look}\; {body} : {part['default']}"
+    return f"{LATEX.atom((line.name, 'i'))} &:= {body}"
 
 
 def name_fault(name: object, defined: Collection[str]) -> str | None:

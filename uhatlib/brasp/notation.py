@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partialmethod
 
 from uhatlib.boolean import logic
 from uhatlib.boolean.nodes import atom
@@ -27,17 +28,10 @@ class Position:
             raise UhatError("a mask compares j with i, as in j < i")
         return if_j if self.name == "j" else if_i
 
-    def __lt__(self, other: Position) -> str:
-        return self._mask(other, "j<i", "j>i")
-
-    def __le__(self, other: Position) -> str:
-        return self._mask(other, "j<=i", "j>=i")
-
-    def __gt__(self, other: Position) -> str:
-        return self._mask(other, "j>i", "j<i")
-
-    def __ge__(self, other: Position) -> str:
-        return self._mask(other, "j>=i", "j<=i")
+    __lt__ = partialmethod(_mask, if_j="j<i", if_i="j>i")
+    __le__ = partialmethod(_mask, if_j="j<=i", if_i="j>=i")
+    __gt__ = partialmethod(_mask, if_j="j>i", if_i="j<i")
+    __ge__ = partialmethod(_mask, if_j="j>=i", if_i="j<=i")
 
     def __repr__(self) -> str:
         return self.name

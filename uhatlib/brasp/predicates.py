@@ -9,8 +9,9 @@ import re
 from dataclasses import dataclass
 from typing import NoReturn
 
+from uhatlib.boolean.latex_names import latex_name, latex_token
 from uhatlib.boolean.nodes import FALSE, TRUE, Node, tree_size
-from uhatlib.boolean.printing import TEXT_OPERATORS, Spelling, quote, spell
+from uhatlib.boolean.printing import LATEX_OPERATORS, TEXT_OPERATORS, Spelling, quote, spell
 from uhatlib.errors import UhatError, brief, spell_count
 
 NAME = re.compile(r"[\w?]+")
@@ -26,7 +27,13 @@ def _spell_atom(label: tuple[str, str]) -> str:
     return f"{name if plain else token_vector(quote(name[2:]))}({position})"
 
 
+def _latex_atom(label: tuple[str, str]) -> str:
+    name, position = label
+    return f"{latex_token(name[2:]) if name.startswith('Q_') else latex_name(name)}({position})"
+
+
 TEXT = Spelling(TEXT_OPERATORS | {"true": "1", "false": "0"}, _spell_atom)
+LATEX = Spelling(LATEX_OPERATORS | {"true": "1", "false": "0"}, _latex_atom)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,8 +11,8 @@ from uhatlib._support.bit_rows import BitRows
 from uhatlib.boolean import position
 from uhatlib.boolean.nodes import atoms_of, postorder
 from uhatlib.boolean.parsing import as_text
-from uhatlib.brasp import dialect, fast, latex, semantics, syntax
-from uhatlib.brasp.lines import Attention, Line, check_line, parts_of
+from uhatlib.brasp import dialect, fast, semantics, syntax
+from uhatlib.brasp.lines import Attention, Line, as_latex, check_line, parts_of
 from uhatlib.brasp.predicates import token_vector
 from uhatlib.brasp.syntax import output_names
 from uhatlib.errors import UhatError, brief, suggestion
@@ -125,7 +125,8 @@ class Program(Model):
         \end{aligned}
         """
         mark = "" if self.at == self._usual_at else position.latex_mark(self.at)
-        return latex.aligned(self.lines) + mark
+        rows = " \\\\\n".join(map(as_latex, self.lines))
+        return "\\begin{aligned}\n" + rows + "\n\\end{aligned}" + mark
 
     def __str__(self) -> str:
         return self._heading() + "\n".join(map(str, self.lines))

@@ -52,9 +52,9 @@ def separate(root: Node) -> Sides:
     return Sides(substitute(root, placeholders), at_i, at_j)
 
 
-def at_own_position(root: Node) -> Node:
-    """The predicate with j set to i."""
-    return substitute(root, {node: atom((node.label[0], "i")) for node in atoms_of(root)})
+def read_at(position: str, root: Node) -> Node:
+    """The predicate with every vector read at this position, "i" or "j"."""
+    return substitute(root, {node: atom((node.label[0], position)) for node in atoms_of(root)})
 
 
 def tokens_where(root: Node, alphabet: Alphabet) -> list[str] | None:

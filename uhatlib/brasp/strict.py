@@ -11,7 +11,7 @@ from collections.abc import Callable
 from uhatlib.boolean.logic import choose
 from uhatlib.boolean.nodes import Node
 from uhatlib.brasp.lines import Attention
-from uhatlib.brasp.sides import at_own_position
+from uhatlib.brasp.sides import read_at
 from uhatlib.masks import prefers_near
 
 # Given a strict mask and a default, what the line would give with these in place of its own.
@@ -20,7 +20,7 @@ StrictLine = Callable[[str, Node], Node]
 
 def through_strict_masks(line: Attention, strict: StrictLine) -> Node:
     """The line's vector as a predicate of i: try each stretch of the mask in tie-breaking order."""
-    score, value = at_own_position(line.score._root), at_own_position(line.value._root)
+    score, value = read_at("i", line.score._root), read_at("i", line.value._root)
     default, mask = line.default._root, line.mask.replace("=", "")
     if line.mask == "all":
         first, last = ("j<i", "j>i") if line.tie == "leftmost" else ("j>i", "j<i")

@@ -11,9 +11,10 @@ import numpy as np
 
 from uhatlib._support.argument_checks import whole_number
 from uhatlib.errors import BudgetExceeded, UhatError, brief, spell_count
+from uhatlib.tiling import ruler
 from uhatlib.tiling.encoding import cell
 from uhatlib.tiling.problem import Problem, check_n
-from uhatlib.tiling.ruler import NamedTile, Ruler
+from uhatlib.tiling.ruler import NamedTile
 from uhatlib.words import MAX_LENGTH, Codes, LazyWord, Word
 
 # Z and O are the digits 0 and 1, and are drawn so; the number 0 is the blank colour.
@@ -41,7 +42,7 @@ def counter(n: int) -> Problem:
     >>> len(tiling.solve(tiling.counter(2)))
     18
     """
-    return Problem(n, [*Ruler(check_n(n), "Z", "Z*").tiles(), *_DIGITS, *_TOP_ROW], _TOP_ROW[-1])
+    return Problem(n, [*ruler.tiles(check_n(n), "Z", "Z*"), *_DIGITS, *_TOP_ROW], _TOP_ROW[-1])
 
 
 def counter_word(n: int) -> CounterWord:
@@ -72,13 +73,9 @@ class CounterWord(LazyWord):
     """
 
     def __init__(self, n: int) -> None:
-        self._problem = counter(n)
-        self.alphabet = self._problem.alphabet
-        self._n, self._width = self._problem.n, self._problem.width
-        self._ruler = Ruler(self._n, "Z", "Z*")
-        self._index = {
-            tile: k for k, tile in enumerate([*self._ruler.tiles(), *_DIGITS, *_TOP_ROW])
-        }
+        problem = counter(n)
+        self.alphabet, self._n, self._width = problem.alphabet, problem.n, problem.width
+        self._first_digit = len(problem.tiles) - len(_DIGITS) - len(_TOP_ROW)
         self._changes: Mapping[int, str] = {}
 
     @property
@@ -153,14 +150,14 @@ class CounterWord(LazyWord):
 
     def _tile(self, row: int, column: int) -> int:
         if row < self._n:
-            return self._index[self._ruler.tile_at(row, column)]
+            return ruler.tile_at(row, column)
         # This row adds 1 to `number`. The carry runs through its trailing ones.
         number, digit = row - self._n, self._width - 1 - column
         trailing_ones = (number ^ (number + 1)).bit_length() - 1
         if trailing_ones == self._width:
-            return self._index[_TOP_ROW[0 if column == 0 else 1 if digit else 2]]
+            return self._first_digit + len(_DIGITS) + (0 if column == 0 else 1 if digit else 2)
         kind = 4 if digit == 0 else 2 if digit <= trailing_ones else 0
-        return self._index[_DIGITS[kind + (number >> digit & 1)]]
+        return self._first_digit + kind + (number >> digit & 1)
 
     def _checked(self, position: int) -> int:
         place = operator.index(position)
@@ -228,7 +225,7 @@ class CounterWord(LazyWord):
         number, digit = np.arange(1 << width)[:, None], np.arange(width)[::-1]
         carried = (number + 1) % (1 << digit) == 0
         kind = np.where(digit == 0, 4, 2 * carried) + (number >> digit & 1)
-        grid[n:, :, n] += self._index[_DIGITS[0]] + kind
+        grid[n:, :, n] += self._first_digit + kind
         for row in (*range(n), self.height - 1):
             grid[row, :, n] = [code(f"t{self._tile(row, column)}") for column in range(width)]
         codes = grid.reshape(-1)

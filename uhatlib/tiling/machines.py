@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from uhatlib._support.argument_checks import as_tuple, one_of, set_fields, whole_number
 from uhatlib.errors import UhatError, brief
+from uhatlib.tiling import ruler
 from uhatlib.tiling.problem import Colour, Problem, check_n
-from uhatlib.tiling.ruler import NamedTile, Ruler
+from uhatlib.tiling.ruler import NamedTile
 from uhatlib.words import MAX_LENGTH, Word, WordLike, as_word
 
 Rule = tuple[tuple[str, str], tuple[str, str, str]]
@@ -136,13 +137,8 @@ def from_machine(machine: TuringMachine, n: int, tape: WordLike = "") -> Problem
         raise UhatError(f"expected a tiling.TuringMachine, not {brief(machine)}")
     given = machine._input(tape, 1 << check_n(n))
     cap: list[NamedTile] = [(0, 0, "K", "E"), ("K", 0, "K", "E"), ("K", 0, 0, "E")]
-    tiles = [
-        *Ruler(n, f"a{n}", f"b{n}").tiles(),
-        *_writing(machine, given, n),
-        *_stepping(machine),
-        *_erasing(machine),
-        *cap,
-    ]
+    bottom = [*ruler.tiles(n, f"a{n}", f"b{n}"), *_writing(machine, given, n)]
+    tiles = [*bottom, *_stepping(machine), *_erasing(machine), *cap]
     return Problem(n, list(dict.fromkeys(tiles)), cap[-1])
 
 

@@ -4,30 +4,28 @@ Row k keeps every second mark of the row below, so its marks are 2^k columns apa
 single mark, in the last column.
 """
 
+from collections.abc import Iterator
+
 from uhatlib.tiling.problem import Colour
 
 NamedTile = tuple[Colour, Colour, Colour, Colour]
 
 
-class Ruler:
+def tiles(n: int, plain: Colour, mark: Colour) -> Iterator[NamedTile]:
     """4n − 2 tiles, for n rows whose top reads `plain`, ..., `plain`, `mark`."""
+    a: list[Colour] = [0, *(f"a{k}" for k in range(1, n)), plain]
+    b: list[Colour] = [0, *(f"b{k}" for k in range(1, n)), mark]
+    for k in range(1, n + 1):
+        link = f"h{k}"
+        yield 0, a[k], link, b[k - 1]  # a mark below opens a link,
+        yield link, b[k], 0, b[k - 1]  # and the next one closes it
+        if k > 1:
+            yield 0, a[k], 0, a[k - 1]  # outside a link
+            yield link, a[k], link, a[k - 1]  # inside one
 
-    def __init__(self, n: int, plain: Colour, mark: Colour) -> None:
-        self.n = n
-        self._plain: list[Colour] = [0, *(f"a{k}" for k in range(1, n)), plain]
-        self._mark: list[Colour] = [0, *(f"b{k}" for k in range(1, n)), mark]
 
-    def _row_tiles(self, k: int) -> list[NamedTile]:
-        a, b, link = self._plain, self._mark, f"h{k}"
-        opens, closes = (0, a[k], link, b[k - 1]), (link, b[k], 0, b[k - 1])
-        outside, inside = (0, a[k], 0, a[k - 1]), (link, a[k], link, a[k - 1])
-        return [opens, closes, outside, inside] if k > 1 else [opens, closes]
-
-    def tiles(self) -> list[NamedTile]:
-        return [tile for k in range(1, self.n + 1) for tile in self._row_tiles(k)]
-
-    def tile_at(self, row: int, column: int) -> NamedTile:
-        """The only tile that fits there; both count from 0."""
-        half, place = 1 << row, column % (2 << row) + 1
-        choice = 0 if place == half else 1 if place == 2 * half else 2 if place < half else 3
-        return self._row_tiles(row + 1)[choice]
+def tile_at(row: int, column: int) -> int:
+    """Which of those tiles alone fits there. All three count from 0."""
+    half, place = 1 << row, column % (2 << row) + 1
+    choice = 0 if place == half else 1 if place == 2 * half else 2 if place < half else 3
+    return max(0, 4 * row - 2) + choice

@@ -89,18 +89,16 @@ class _Cascade:
 
     def first_component(self, largest: States) -> list[States]:
         """A strongly connected component of renamings, into which no other renaming leads."""
+
+        def sources(known: States) -> Iterable[States]:
+            return (move.source for move in self._renamings(self.moves_into[known]))
+
+        def targets(known: States) -> Iterable[States]:
+            return (move.target for move in self._renamings(self.moves_from[known]))
+
         self._spend(len(self.now) // 10)
         while True:
-            earlier, _ = explore(
-                largest,
-                lambda s: (move.source for move in self._renamings(self.moves_into[s])),
-                self.meter,
-            )
-            later, _ = explore(
-                largest,
-                lambda s: (move.target for move in self._renamings(self.moves_from[s])),
-                self.meter,
-            )
+            earlier, later = (explore(largest, step, self.meter)[0] for step in (sources, targets))
             outside = set(earlier).difference(later)
             if not outside:
                 return earlier

@@ -29,16 +29,13 @@ from uhatlib.words import Alphabet
 
 
 def as_ltl(model: Model, meter: Meter) -> Formula:
-    check_model(model)
     if isinstance(model, Formula):
         return model
     if isinstance(model, Program):
         return brasp_to_ltl.translate(model, meter)
     if isinstance(model, UHAT):
         return uhat_to_ltl.translate(model, meter)
-    if isinstance(model, (DFA, Expression, RNN)):
-        return dfa_to_ltl.translate(as_dfa(model, meter), meter)
-    raise UhatError(f"there is no translation from {brief(model)}")
+    return dfa_to_ltl.translate(as_dfa(model, meter), meter)
 
 
 def as_dfa(model: Model, meter: Meter) -> DFA:

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from uhatlib.affine import Affine, one_hot
 from uhatlib.budget import Meter
@@ -76,17 +76,13 @@ class _Unit:
     last_use: int = 0
 
 
-@dataclass
 class Circuit:
-    alphabet: Alphabet
-    token_name: Callable[[str], str]
-    meter: Meter
-    _units: list[_Unit] = field(default_factory=list)
-    _heads: dict[int, HeadPlan] = field(default_factory=dict)
-    _made: dict[tuple[HeadPlan | None, LinearForm], LinearForm] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.tokens = {a: self._add(_Unit(0, name=self.token_name(a))) for a in self.alphabet}
+    def __init__(self, alphabet: Alphabet, token_name: Callable[[str], str], meter: Meter) -> None:
+        self.alphabet, self.meter = alphabet, meter
+        self._units: list[_Unit] = []
+        self._heads: dict[int, HeadPlan] = {}
+        self._made: dict[tuple[HeadPlan | None, LinearForm], LinearForm] = {}
+        self.tokens = {a: self._add(_Unit(0, name=token_name(a))) for a in alphabet}
         self._one = self._add(_Unit(0))
 
     def _add(self, unit: _Unit) -> LinearForm:

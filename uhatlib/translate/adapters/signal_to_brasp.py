@@ -6,18 +6,18 @@ default is the line for the level below, so the highest level that matches decid
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from uhatlib import brasp
-from uhatlib.boolean.logic import any_of, both, either, negate, substitute
-from uhatlib.boolean.nodes import FALSE, TRUE, Node, atom, atoms_of, tree_size
+from uhatlib.boolean.logic import any_of, both, either, negate
+from uhatlib.boolean.nodes import FALSE, TRUE, Node, atom, tree_size
 from uhatlib.brasp.lines import Line
 from uhatlib.brasp.predicates import Predicate, token_vector
+from uhatlib.brasp.sides import read_at
 from uhatlib.budget import Meter
+from uhatlib.dfa.tables import explore
 from uhatlib.engine.merging import merged
 from uhatlib.engine.network import Compiler, DiagramHead, Network
-from uhatlib.engine.registers import Candidate
 from uhatlib.words import Alphabet
 
 _LARGEST_UNNAMED = 16  # nodes in a predicate before it gets a line of its own
@@ -50,16 +50,12 @@ class _Writer:
 
     def where(self, function: int, test: Callable[[Any], object]) -> Node:
         """The predicate of i that holds where the function's value passes the test."""
-        diagrams = self._diagrams
+        diagrams, known = self._diagrams, self._predicates
         root = diagrams.map(lambda value: int(bool(test(value))), function)
-        nodes, seen = [root], {root}
-        for node in nodes:
-            new = set() if node in self._predicates else set(diagrams.children[node]) - seen
-            seen |= new
-            nodes += sorted(new)
-        for node in sorted(seen - self._predicates.keys()):  # children have lower numbers
-            self._predicates[node] = self._decision(node)
-        return self._predicates[root]
+        nodes, _ = explore(root, lambda n: () if n in known else set(diagrams.children[n]))
+        for node in sorted(set(nodes) - known.keys()):  # children have lower numbers
+            known[node] = self._decision(node)
+        return known[root]
 
     def _decision(self, node: int) -> Node:
         variable, children = self._diagrams.variable[node], self._diagrams.children[node]
@@ -97,14 +93,15 @@ class _Writer:
         made = sorted(set(filter(None, found)))
         values = sorted({value for _, value in made} - {0})
 
-        def candidate_where(test: Callable[[Candidate], object]) -> Predicate:
-            at_j = (_at_j(self.where(candidates, test)) for candidates in head.candidates)
-            return Predicate(any_of(map(both, asks, at_j)))
+        def candidate_has(part: int, wanted: int) -> Predicate:
+            """The candidate at j has the wanted level (part 0) or value (part 1)."""
+            has = (self.where(f, lambda c: c and c[part] == wanted) for f in head.candidates)
+            return Predicate(any_of(map(both, asks, (read_at("j", each) for each in has))))
 
         levels = sorted({level for level, _ in made})
-        scores = {level: candidate_where(partial(_has, 0, level)) for level in levels}
+        scores = {level: candidate_has(0, level) for level in levels}
         for value in values:
-            below, is_value = FALSE, candidate_where(partial(_has, 1, value))
+            below, is_value = FALSE, candidate_has(1, value)
             for level in levels:
                 self._diagrams.meter.spend(100 * len(asks) + len(made) // 10, "writing lines")
                 here = {v for at_level, v in made if at_level == level}
@@ -116,12 +113,3 @@ class _Writer:
                     self.lines.append(brasp.Attention(line, tie, mask, *parts))
                     below = atom((line, "i"))
             self._vectors[variable][value].append(below)
-
-
-def _has(part: int, wanted: int, candidate: Candidate) -> bool:
-    """Whether a candidate's level (part 0) or value (part 1) is the wanted one."""
-    return candidate is not None and candidate[part] == wanted
-
-
-def _at_j(predicate: Node) -> Node:
-    return substitute(predicate, {node: atom((node.label[0], "j")) for node in atoms_of(predicate)})
