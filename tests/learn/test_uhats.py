@@ -6,7 +6,7 @@ import torch
 
 from tests.random_models import HEADS, random_uhat, random_words
 from uhatlib import Budget, UhatError, affine, gallery, learn, ltl, translate, uhat, verify, words
-from uhatlib.learn import hardening, relaxed
+from uhatlib.learn import relaxed
 from uhatlib.learn.examples import Examples
 
 SMALL = {"layers": 1, "heads": 2, "relus": 4, "words": 100, "length": 6, "progress": False}
@@ -67,7 +67,7 @@ def test_hardening_keeps_the_scores_of_a_network_on_the_grid(kind):
         for name, weights in network.named_parameters():
             # Large queries make a softmax hard.
             weights.mul_(64).round_().div_(64).mul_(1e7 if "query" in name else 1)
-    model = hardening.harden(network, ("a", "b"))
+    model = relaxed.harden(network, ("a", "b"))
     for word in ("a", "ba", "abb", "bab") + ("abbaabab",) * (kind != "softmax"):
         scores = network(torch.tensor([["ab".index(token) for token in word]]), hard=True)[0]
         exact = [float(affine.dot(model.accept, v)) for v in model.vectors(word)[-1]]

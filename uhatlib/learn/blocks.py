@@ -11,7 +11,7 @@ from uhatlib.affine import Affine, Number
 from uhatlib.uhat import Attention, ReLU, position_wise
 from uhatlib.uhat.layers import Layer
 
-Row = dict[int, Number]
+Row = dict[int, Number]  # a weight for each coordinate
 
 
 class SelfAttention(NamedTuple):

@@ -7,41 +7,28 @@ stopped.
 
 import argparse
 import json
-from functools import lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from uhatlib import hybrid
 from uhatlib.errors import UhatError
 from uhatlib.files import disk
-from uhatlib.hybrid import (
-    UNDEFINED,
-    AssociativeRecall,
-    MultiKeyRecall,
-    Needle,
-    SelectiveCopying,
-    Task,
-)
 from uhatlib.hybrid.sweep import TESTS, load_sweep, task_lengths
-from uhatlib.hybrid.task import Batch
+from uhatlib.hybrid.task import UNDEFINED, Batch
 from uhatlib.learn.network import TrainedHybrid, one_thread
 from uhatlib.learn.training import train_hybrid, with_progress
 
 SETTINGS = load_sweep().settings
-_TASKS: dict[str, type[Task]] = {
-    "copying": SelectiveCopying,
-    "recall": AssociativeRecall,
-    "needle": Needle,
-    "multi-key recall": MultiKeyRecall,
+_TASKS: dict[str, type[hybrid.Task]] = {
+    "copying": hybrid.SelectiveCopying,
+    "recall": hybrid.AssociativeRecall,
+    "needle": hybrid.Needle,
+    "multi-key recall": hybrid.MultiKeyRecall,
 }
 _NAME = ("task", "model", "dimension", "seed")
-
-
-@lru_cache(maxsize=16)
-def _test_inputs(task: Task, test: str, length: int, count: int) -> Batch:
-    return task.sample(test, length, count)
 
 
 def accuracy_everywhere(model: TrainedHybrid, batch: Batch) -> float:
@@ -64,7 +51,7 @@ def measure(
     run["parameters"] = trained.parameter_count
     score = accuracy_everywhere if own.get("every position") else TrainedHybrid.accuracy
     for test in own.get("tests", TESTS):
-        batches = (_test_inputs(task, test, length, settings["test inputs"]) for length in lengths)
+        batches = (task.sample(test, length, settings["test inputs"]) for length in lengths)
         run[test] = [round(score(trained, batch), 3) for batch in batches]
     return run
 

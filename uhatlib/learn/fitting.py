@@ -13,9 +13,8 @@ from uhatlib._support.argument_checks import one_of, whole_number
 from uhatlib.errors import UhatError
 from uhatlib.learn.examples import MAX_LENGTH, UNLABELLED, Examples, Target
 from uhatlib.learn.exporting import bulk_scores
-from uhatlib.learn.hardening import harden
 from uhatlib.learn.network import one_thread
-from uhatlib.learn.relaxed import KEY_LENGTHS, Relaxed
+from uhatlib.learn.relaxed import KEY_LENGTHS, Relaxed, harden
 from uhatlib.learn.training import with_progress
 from uhatlib.uhat import UHAT
 from uhatlib.words import WordLike

@@ -13,7 +13,7 @@ from uhatlib.learn.blocks import Block, FeedForward, SelfAttention, to_layers
 from uhatlib.masks import BRASP_MASKS, TIES
 from uhatlib.model import check_at
 from uhatlib.uhat import UHAT, position_wise
-from uhatlib.words import WordLike, as_alphabet
+from uhatlib.words import Alphabet, WordLike, as_alphabet
 
 MAX_WEIGHTS = 1_000_000
 
@@ -72,17 +72,12 @@ def from_torch(
     one_of(mask, BRASP_MASKS, "the mask")
     one_of(tie, TIES, "the tie")
     check_at(at)
-    if isinstance(alphabet, Set):
-        raise UhatError(
-            "a set has no order: list the alphabet in the order of the embedding's rows"
-        )
-    tokens = as_alphabet(alphabet)
     reader = _Reader(None if grid is None else whole_number(grid, "the grid", least=1))
-    vectors = reader.embedding(embedding, len(tokens))
+    vectors = reader.embedding(embedding, alphabet)
     blocks = list(reader.blocks(layers, "layers"))
     score = position_wise(reader.readout(readout), ["score"])
     stack = [*to_layers(blocks, reader.width, mask, tie, at), score]
-    return UHAT(dict(zip(tokens, vectors, strict=True)), stack, [1], at)
+    return UHAT(vectors, stack, [1], at)
 
 
 def remove_norms(module: nn.Module) -> None:
@@ -112,7 +107,7 @@ class _Reader:
     def __init__(self, grid: int | None) -> None:
         self.grid, self.width, self._weights = grid, 0, 0
 
-    def embedding(self, module: nn.Embedding, tokens: int) -> list[Vector]:
+    def embedding(self, module: nn.Embedding, alphabet: WordLike) -> dict[str, Vector]:
         given: object = module
         inside = list(given.children()) if isinstance(given, nn.Module) else given
         parts = inside if isinstance(inside, (list, tuple)) else ()
@@ -121,13 +116,9 @@ class _Reader:
         _expect(module, "embedding", (nn.Embedding,), "an nn.Embedding")
         if module.max_norm is not None:
             raise UhatError("embedding has max_norm, a normalisation, which a UHAT does not have")
-        if len(module.weight) != tokens:
-            raise UhatError(
-                f"embedding has {len(module.weight)} rows, but the alphabet has {tokens} tokens. "
-                f"Name a token for each row, padding too. Rows are not positions: {_NO_POSITIONS}"
-            )
-        self.width = module.weight.shape[1]
-        return self._exact(module.weight, "embedding.weight")
+        rows, self.width = module.weight.shape
+        tokens = tokens_of_rows(alphabet, rows, f"Rows are not positions: {_NO_POSITIONS}")
+        return dict(zip(tokens, self._exact(module.weight, "embedding.weight"), strict=True))
 
     def readout(self, module: nn.Linear) -> Affine:
         affine = self._linear(module, "readout", self.width)
@@ -170,8 +161,7 @@ class _Reader:
             if used:
                 raise UhatError(f"{where} sets {option}, but a UHAT attends to its own word alone")
         weights = module.in_proj_weight, module.in_proj_bias
-        projection = self._affine(*weights, f"{where}.in_proj_")
-        _check_input(projection, where, self.width)
+        projection = self._affine(*weights, self.width, where, "in_proj_")
         output = self._linear(module.out_proj, f"{where}.out_proj", self.width)
         self._check_output(output.outputs, where)
         # Torch divides the scores by √(a head's width), which changes no arg-max.
@@ -213,13 +203,16 @@ class _Reader:
 
     def _linear(self, module: nn.Linear, where: str, inputs: int) -> Affine:
         _expect(module, where, (nn.Linear,), "an nn.Linear")
-        affine = self._affine(module.weight, module.bias, f"{where}.")
-        _check_input(affine, where, inputs)
-        return affine
+        return self._affine(module.weight, module.bias, inputs, where)
 
-    def _affine(self, weight: Tensor, bias: Tensor | None, prefix: str) -> Affine:
-        matrix = self._exact(weight, f"{prefix}weight")
-        return Affine(matrix, None if bias is None else self._exact(bias[None], f"{prefix}bias")[0])
+    def _affine(
+        self, weight: Tensor, bias: Tensor | None, inputs: int, where: str, prefix: str = ""
+    ) -> Affine:
+        matrix = self._exact(weight, f"{where}.{prefix}weight")
+        if len(matrix[0]) != inputs:
+            raise UhatError(f"{where} takes width {len(matrix[0])}, but receives {inputs}")
+        offsets = None if bias is None else self._exact(bias[None], f"{where}.{prefix}bias")[0]
+        return Affine(matrix, offsets)
 
     def _exact(self, matrix: Tensor, where: str) -> list[Vector]:
         self._weights += matrix.numel()
@@ -231,6 +224,18 @@ class _Reader:
         if grid := self.grid:
             return [tuple(tidy(Fraction(round(x * grid), grid)) for x in row) for row in rows]
         return [tuple(map(tidy, row)) for row in rows]
+
+
+def tokens_of_rows(alphabet: WordLike, rows: int, advice: str) -> Alphabet:
+    """The alphabet, if it names each row of an embedding in order."""
+    if isinstance(alphabet, Set):
+        raise UhatError("a set has no order: list the alphabet in the order of embedding's rows")
+    if len(tokens := as_alphabet(alphabet)) != rows:
+        raise UhatError(
+            f"embedding has {rows} rows, but the alphabet has {len(tokens)} tokens. "
+            f"Name a token for each row, padding too. {advice}"
+        )
+    return tokens
 
 
 def checked_floats(weights: Tensor, where: str) -> Tensor:
@@ -265,11 +270,6 @@ def _check_one_reading(chain: nn.Sequential, parts: list[list[Block]], where: st
                 f"{where} is ambiguous: {where}[{n}] may or may not have its own residual. Put "
                 "blocks in a list or an nn.ModuleList, and one block's steps in one nn.Sequential"
             )
-
-
-def _check_input(affine: Affine, where: str, width: int) -> None:
-    if affine.inputs != width:
-        raise UhatError(f"{where} takes width {affine.inputs}, but receives {width}")
 
 
 def _expect_idle(module: nn.Module, where: str, *names: str) -> None:

@@ -5,7 +5,7 @@ vectors so far. So finitely many vectors reach each layer, and a set for each la
 state. All that acts on one position alone, such as a norm or a GELU, is simply run.
 """
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import cache
 from typing import TypeVar
@@ -19,8 +19,8 @@ from uhatlib.budget import Budget, Meter, Tally
 from uhatlib.dfa import DFA, tables
 from uhatlib.dfa.automaton import dfa_from_table, minimal_of
 from uhatlib.errors import UhatError, brief
-from uhatlib.learn.importing import check_class, checked_floats
-from uhatlib.words import WordLike, as_alphabet, word_over
+from uhatlib.learn.importing import check_class, checked_floats, tokens_of_rows
+from uhatlib.words import WordLike, word_over
 
 Module = TypeVar("Module", bound=nn.Module)
 Vector = bytes  # of float64s, so that it can be kept in a set
@@ -34,6 +34,7 @@ _OR_REFUTE = f"For any other model, {_REFUTE}"
 _POSITIONS = f"With position embeddings a model need not have a DFA, but {_REFUTE}"
 
 
+@torch.no_grad()
 def hardened_dfa(
     embedding: nn.Embedding | Tensor,
     layers: Sequence[nn.Module] | nn.Module,
@@ -69,11 +70,9 @@ def hardened_dfa(
     >>> hard.accepts("ab") == hard.accepts("aaabb")
     True
     """
-    if isinstance(alphabet, Set):
-        raise UhatError("a set has no order: list the alphabet in the embedding's order")
-    tokens, meter = as_alphabet(alphabet), Meter(budget, advice=f"Or {_REFUTE}.")
-    with torch.no_grad():
-        model = _Hardened(_rows(embedding, len(tokens)), layers, readout, meter)
+    rows, meter = _rows(embedding), Meter(budget, advice=f"Or {_REFUTE}.")
+    tokens = tokens_of_rows(alphabet, len(rows), f"Rows are not positions. {_POSITIONS}")
+    model = _Hardened(rows, layers, readout, meter)
     came_from: dict[State, tuple[State, int] | None] = {model.start: None}
 
     def successors(state: State) -> Iterator[State]:
@@ -90,8 +89,7 @@ def hardened_dfa(
     def weigh(state: State) -> int:
         return 200 + sum(100 + 20 * len(seen) for seen in state[0])
 
-    with torch.no_grad():
-        states, table = tables.explore(model.start, successors, meter, weigh)
+    states, table = tables.explore(model.start, successors, meter, weigh)
     return minimal_of(dfa_from_table(tokens, table, (verdict for _, verdict in states)), meter)
 
 
@@ -119,7 +117,7 @@ class _Hardened:
         if (outputs := len(readout.weight)) not in (1, 2):
             raise UhatError(f"readout has {outputs} outputs, but a verdict needs 1 or 2")
         self.start: State = ((frozenset(),) * len(self._layers), False)
-        self._verdicts: dict[Vector, bool] = {}
+        self._verdict = cache(self._read_out)
 
     def step(self, state: State, token: int) -> State:
         self._meter.spend(2 + len(self._layers), _DOING)
@@ -129,12 +127,10 @@ class _Hardened:
                 seen |= {vector}
             sets.append(seen)
             vector = layer.output(vector, seen)
-        if vector not in self._verdicts:
-            self._verdicts[vector] = self._verdict(_tensor(vector))
-        return tuple(sets), self._verdicts[vector]
+        return tuple(sets), self._verdict(vector)
 
-    def _verdict(self, x: Tensor) -> bool:
-        *no, yes = self._readout(x).flatten().tolist()
+    def _read_out(self, vector: Vector) -> bool:
+        *no, yes = self._readout(x := _tensor(vector)).flatten().tolist()
         size = float((self._readout.weight * x).abs().sum())
         if not abs(lead := yes - sum(no)) > _MARGIN * (1 + size):
             raise _TooClose(
@@ -209,7 +205,7 @@ def _tensor(vector: Vector) -> Tensor:
     return torch.from_numpy(np.frombuffer(vector).reshape(1, 1, -1).copy())
 
 
-def _rows(embedding: object, tokens: int) -> Tensor:
+def _rows(embedding: object) -> Tensor:
     given = list(embedding.children()) if isinstance(embedding, nn.Module) else embedding
     if isinstance(given, (list, tuple)) and sum(isinstance(m, nn.Module) for m in given) > 1:
         raise UhatError(f"embedding has several parts, but must be one table. {_POSITIONS}")
@@ -223,11 +219,6 @@ def _rows(embedding: object, tokens: int) -> Tensor:
         if embedding.max_norm is not None:
             raise UhatError("embedding has max_norm: pass the matrix embedding(torch.arange(...))")
         rows = embedding.weight
-    if len(rows) != tokens:
-        raise UhatError(
-            f"embedding has {len(rows)} rows, but the alphabet has {tokens} tokens. Name a token "
-            f"for each row, padding too. Rows are not positions. {_POSITIONS}"
-        )
     checked_floats(rows, "embedding")
     return rows.detach().cpu()
 
