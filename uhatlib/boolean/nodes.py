@@ -107,11 +107,7 @@ def atoms_of(*roots: Node) -> list[Node]:
 
 def tree_size(root: Node) -> int:
     """The number of nodes if every shared one were written out at each use."""
-    return fold(root, _count)
-
-
-def _count(_: Node, sizes: list[int]) -> int:
-    return 1 + sum(sizes)
+    return fold(root, lambda _, sizes: 1 + sum(sizes))
 
 
 def to_table(*roots: Node) -> Table:

@@ -88,7 +88,13 @@ def path_to(state: State, came_from: dict[State, tuple[State, Label] | None]) ->
 def equivalent_states(table: Table, accepting: Sequence[bool], meter: Meter) -> list[int]:
     """A block number for each state, equal where no word tells two apart (Hopcroft's method)."""
     meter.hold(len(table), len(table) * (2 * STATE_BYTES + 100 * len(table[0])), _MINIMISING)
-    predecessors = _predecessors(table, meter)
+    # The table reversed: `predecessors[token][target]` lists the states that lead there.
+    predecessors = [defaultdict[int, list[int]](list) for _ in table[0]]
+    for state, row in enumerate(table):
+        if not state % 256:
+            meter.check(_MINIMISING)
+        for token, target in enumerate(row):
+            predecessors[token][target].append(state)
     block_of = [int(flag) for flag in accepting]
     blocks = [{state for state, block in enumerate(block_of) if block == k} for k in (0, 1)]
     waiting, work = [0, 1], 0
@@ -115,14 +121,3 @@ def equivalent_states(table: Table, accepting: Sequence[bool], meter: Meter) -> 
                 waiting.append(len(blocks))
                 blocks.append(smaller)
     return block_of
-
-
-def _predecessors(table: Table, meter: Meter) -> list[dict[int, list[int]]]:
-    """The table reversed: `result[token][target]` lists the states that lead there."""
-    sources: list[dict[int, list[int]]] = [defaultdict(list) for _ in table[0]]
-    for state, row in enumerate(table):
-        if not state % 256:
-            meter.check(_MINIMISING)
-        for token, target in enumerate(row):
-            sources[token][target].append(state)
-    return sources

@@ -37,14 +37,12 @@ def to_ltlf(formula: Formula) -> str:
         )
     if formula.at != "first":
         raise UhatError("LTLf is read at the first position, and this formula at the last")
-    names = valuations.propositions_of(formula.alphabet)
-    if names is not None:
-        return write(
-            in_spots_operators(graph_of(formula), _over_propositions(graph_of(formula), names))
-        )
+    root = graph_of(formula)
+    if (names := valuations.propositions_of(formula.alphabet)) is not None:
+        return write(in_spots_operators(root, _over_propositions(root, names)))
     some, at_most_one = _count_up_to_one(formula.alphabet)
     exactly_one = Node("G", both(some, at_most_one))
-    return write(Node("&", in_spots_operators(graph_of(formula), {}), exactly_one))
+    return write(Node("&", in_spots_operators(root, {}), exactly_one))
 
 
 def _count_up_to_one(tokens: Sequence[str]) -> tuple[Node, Node]:

@@ -5,12 +5,12 @@ order of size. Formulas are compared by their truth values on a few sample words
 fits the sample goes to the verifier, which proves it for every length or adds a word to the sample.
 """
 
-# sample, goals            operators on truth vectors, forwards and backwards
-# enumeration, index       one formula for each vector, and an index of the vectors
-# search                   every formula of one size; the lower bound rests on these five files
-# walks, teacher           sample words, and proofs
-# replacements, shrinking  smaller formulas, with no promise of the smallest
-# bounds                   which of those works when
+# sample, goals       operators on truth vectors, forwards and backwards
+# enumeration, index  one formula for each vector, and an index of the vectors
+# search              every formula of one size; the lower bound rests on these five files
+# teacher             sample words, and proofs
+# shrinking           smaller formulas, with no promise of the smallest
+# bounds              which of those works when
 
 from functools import partial
 
@@ -48,8 +48,8 @@ def _check(model: Model) -> None:
     ):
         raise UhatError(
             "this formula is over propositions, and the search counts tokens and strict operators, "
-            "so its result could be longer in LTLf. For a "
-            "formula whose tokens are the valuations, pass translate.to_dfa(formula)"
+            "so its result could be longer in LTLf. For a formula whose tokens are the "
+            "valuations, pass translate.to_dfa(formula)"
         )
 
 

@@ -125,7 +125,7 @@ class Bounds:
     def _shrink(self, start: Formula, teacher: Teacher) -> None:
         one_way = ONE_WAY[start.at]
         operators = one_way if start.operators() <= set(OPERATORS[one_way]) else "all"
-        for root in shrinking(graph_of(start), teacher, operators, start.at, self._meter):
+        for root in shrinking(graph_of(start), teacher, operators, start.at):
             self._consider(Formula(root, start.alphabet, start.at))
 
 

@@ -34,9 +34,7 @@ class Enumeration:
         self._plans: dict[int, Plan] = {}
         for leaf in (TRUE, FALSE, *map(atom, alphabet)):
             self._plans.setdefault(sample.vectors(leaf, meter)[leaf], leaf)
-        self.levels = [
-            VectorIndex(vectors, sample.width, meter) for vectors in ([], [*self._plans])
-        ]
+        self.levels = [VectorIndex(level, sample.width, meter) for level in ([], [*self._plans])]
 
     def grow(self) -> None:
         """Add the next size. If this is interrupted, the enumeration stays as it was."""

@@ -67,11 +67,8 @@ class Probes:
         lengths = [longest >> k for k in reversed(range(max(1, longest.bit_length() - 3)))]
         for length in itertools.cycle(lengths):
             state = self._random.randrange(len(self._table))
-            access, between, end = (
-                self._access_words[state],
-                self._few(0, 2),
-                self._few(0, choose([0, 2])),
-            )
+            access = self._access_words[state]
+            between, end = self._few(0, 2), self._few(0, choose([0, 2]))
             first = choose([0, length // 2, length])
             one = self._run(state, first)
             before = self._after(state, one[0])

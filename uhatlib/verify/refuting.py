@@ -100,20 +100,18 @@ def _alphabet_of(model: Model | Callable[[Word], object], given: WordLike | None
 
 def _prepare(model: Model, meter: Meter) -> tuple[Model, Probes]:
     """The quickest form of the model, and its words. Its DFA gets only a share of the budget."""
-    whole = meter.budget
-    steps, states = (
-        min((whole.steps or 10**18) // 2 + 1, _DFA_STEPS),
-        min(whole.states, _DFA_STATES),
-    )
+    whole, doing = meter.budget, "building the specification's DFA"
+    steps = min((whole.steps or 10**18) // 2 + 1, _DFA_STEPS)
+    states = min(whole.states, _DFA_STATES)
     share = Meter(replace(whole, steps=steps, states=states, seconds=whole.seconds / 2))
-    meter.spend(1, "building the specification's DFA")
+    meter.spend(1, doing)
     try:
         model = as_dfa(model, share)
         probes = Probes(model, share)
-        meter.hold(model.num_states, 0, "building the specification's DFA")
+        meter.hold(model.num_states, 0, doing)
     except BudgetExceeded:
         probes = Probes(dfa_from_table(model.alphabet, [[0] * len(model.alphabet)], [False]), meter)
-    meter.spend(min(share.spent, steps), "building the specification's DFA")
+    meter.spend(min(share.spent, steps), doing)
     return model, probes
 
 
