@@ -59,19 +59,20 @@ def _either(x: Node, y: Node) -> Node:
 
 
 def _satisfying(formula: Node, meter: Meter) -> list[tuple[str, int]] | None:
-    """Atoms that make it true, by backtracking. The shortest conjunct is the likeliest to fail."""
+    """Atoms that make it true if all others are false. The shortest unmet conjunct goes first."""
     stack: list[tuple[Node, list[tuple[str, int]]]] = [(formula, [])]
     seen = {FALSE}
     while stack:
         rest, true = stack.pop()
         if rest not in seen:
             seen.add(rest)
-            if logic.evaluate(rest, lambda _: False, True):
-                return true
             conjuncts = meter.timed(logic.operands(rest, "&"), _DOING)
-            chosen = min(map(atoms_of, conjuncts), key=len)[0]
-            stack.append((logic.substitute(rest, {chosen: TRUE}, meter), [*true, chosen.label]))
+            unmet = [each for each in conjuncts if not logic.evaluate(each, lambda _: False, True)]
+            if not unmet:
+                return true
+            chosen = min(map(atoms_of, unmet), key=len)[0]
             stack.append((logic.substitute(rest, {chosen: FALSE}, meter), true))
+            stack.append((logic.substitute(rest, {chosen: TRUE}, meter), [*true, chosen.label]))
     return None
 
 
