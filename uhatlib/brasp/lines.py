@@ -127,9 +127,8 @@ def atom_fault(label: tuple[str, str], defined: Collection[str], no_j: str | Non
         if name.startswith("Q_"):
             return f"{name} is not defined: {brief(name[2:])} is not in the alphabet"
         hint = f"; the vector of a token is written Q_{name}" if f"Q_{name}" in defined else ""
-        return (
-            f"{name} is not defined by an earlier line{hint or suggestion(name, sorted(defined))}"
-        )
+        hint = hint or suggestion(name, sorted(defined))
+        return f"{name} is not defined by an earlier line{hint}"
     if position == "j" and no_j:
         return f"{no_j} cannot read {name}(j): no position j has been found there"
     return None

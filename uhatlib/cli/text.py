@@ -46,7 +46,9 @@ def read(
 
     def parse(tokens: Alphabet) -> Model:
         if kind == "regex":
-            return _pattern(body, tokens, budget)
+            if not (pattern := body.strip()):
+                raise UhatError(r"it has only comments; if the pattern starts with #, write \#")
+            return regex.parse(pattern, tokens, budget=budget)
         comments = _COMMENT.findall(rest) + comments_in(body, tokens if kind == "ltl" else ())
         return PARSERS[kind](body, tokens, stated_by(comments) or at)
 
@@ -63,12 +65,6 @@ def read(
                 f"line {number} is nearly a setting: write `# {setting}` on a line of its own"
             )
     return model
-
-
-def _pattern(body: str, alphabet: Alphabet, budget: Budget | None) -> Model:
-    if not (pattern := body.strip()):
-        raise UhatError(r"it has only comments; if the pattern starts with #, write \#")
-    return regex.parse(pattern, alphabet, budget=budget)
 
 
 def _refuse_more_than_tokens(value: str, text: str, parse: Callable[[Alphabet], Model]) -> None:

@@ -17,8 +17,8 @@ class Unfolding:
         start: Any,
         successors: Callable[[Any], Iterable[Any]],
         is_accepting: Callable[[Any], bool],
-        weigh: Callable[[Any], int] | None,
         meter: Meter,
+        weigh: Callable[[Any], int] | None = None,
     ) -> None:
         self._alphabet, self._is_accepting, self._meter = alphabet, is_accepting, meter
         self._states, self._table, self._accepting = [start], list[tuple[int, ...]](), list[bool]()

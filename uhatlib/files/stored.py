@@ -9,6 +9,7 @@ The files are what this wrote, under torch 2.13 on a CPU. Another processor may 
 
 from functools import lru_cache
 from importlib import resources
+from typing import cast
 
 from uhatlib.files import from_json
 from uhatlib.uhat import UHAT
@@ -26,10 +27,6 @@ def stored_rounds() -> tuple[UHAT, ...]:
     >>> len(rounds), rounds[-1].accepts("abab")
     (4, True)
     """
-    return tuple(_read(f"round{k}.json") for k in range(1, _ROUNDS + 1))
-
-
-def _read(name: str) -> UHAT:
-    model = from_json((resources.files("uhatlib.files") / "data" / name).read_bytes(), name)
-    assert isinstance(model, UHAT)
-    return model
+    folder = resources.files("uhatlib.files") / "data"
+    paths = (folder / f"round{k}.json" for k in range(1, _ROUNDS + 1))
+    return tuple(cast(UHAT, from_json(path.read_bytes(), path.name)) for path in paths)

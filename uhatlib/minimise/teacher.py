@@ -47,10 +47,8 @@ class Teacher:
         if (operators, count) not in self._enumerations:
             enumeration = Enumeration(self.sample, self.model.alphabet, operators, self.meter)
             # Among many tokens the next size is far larger than the last, and among one no larger.
-            growth = max(1, len(self.model.alphabet) // 2)
-            while (
-                len(enumeration.levels) < 9 and len(enumeration.levels[-1].vectors) * growth < count
-            ):
+            growth, levels = max(1, len(self.model.alphabet) // 2), enumeration.levels
+            while len(levels) < 9 and len(levels[-1].vectors) * growth < count:
                 enumeration.grow()
             self._enumerations[operators, count] = enumeration
         return self._enumerations[operators, count]
@@ -121,9 +119,8 @@ class _Walker:
 
     def __init__(self, model: Model, meter: Meter) -> None:
         self._alphabet, self._meter, self._rng = model.alphabet, meter, random.Random(0)
-        self._table = (
-            table_of(model, meter) if isinstance(model, DFA) else [[0] * len(model.alphabet)]
-        )
+        one_state = [[0] * len(model.alphabet)]
+        self._table = table_of(model, meter) if isinstance(model, DFA) else one_state
         self._accepting = flags_of(model) if isinstance(model, DFA) else [True]
         self._visits, self._used = Counter[int](), Counter[tuple[int, int]]()
 

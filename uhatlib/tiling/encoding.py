@@ -19,10 +19,8 @@ def encode(problem: Problem, rows: RowsLike) -> Word:
     >>> tiling.encode(tiling.counter(1), [[3, 4]])
     <word '0 t3 # 1 t4 #'>
     """
-    cells = (
-        cell(problem.n, *placed) for row in as_rows(problem, rows) for placed in enumerate(row)
-    )
-    return Word(token for tokens in cells for token in tokens)
+    placed = (pair for row in as_rows(problem, rows) for pair in enumerate(row))
+    return Word(token for column, tile in placed for token in cell(problem.n, column, tile))
 
 
 def decode(problem: Problem, word: WordLike) -> Rows:

@@ -25,9 +25,8 @@ class Configuration:
     tape: Word
 
     def __str__(self) -> str:
-        return " ".join(
-            f"{self.state}:{a}" if k == self.head else a for k, a in enumerate(self.tape)
-        )
+        cells = (f"{self.state}:{a}" if k == self.head else a for k, a in enumerate(self.tape))
+        return " ".join(cells)
 
 
 @dataclass(frozen=True, init=False)
@@ -62,9 +61,7 @@ class TuringMachine:
     ) -> None:
         if not isinstance(rules, Mapping):
             raise UhatError(f"the rules must be a dict, not {brief(rules)}")
-        listed = tuple(
-            (as_tuple(k, "a rule's key"), as_tuple(v, "a rule")) for k, v in rules.items()
-        )
+        listed = [(as_tuple(k, "a rule's key"), as_tuple(v, "a rule")) for k, v in rules.items()]
         for reads, does in listed:
             if (len(reads), len(does)) != (2, 3):
                 raise UhatError(
@@ -81,7 +78,7 @@ class TuringMachine:
                 )
         if start != accept and all(reads[0] != start for reads, _ in listed):
             raise UhatError(f"the start state {start!r} has no rule")
-        set_fields(self, rules=listed, start=start, accept=accept, blank=blank, end=end)
+        set_fields(self, rules=tuple(listed), start=start, accept=accept, blank=blank, end=end)
 
     @property
     def symbols(self) -> tuple[str, ...]:

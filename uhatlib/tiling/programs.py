@@ -111,16 +111,11 @@ class _Counter:
 
     def went_up(self) -> Predicate:
         """The number at i is the one at j plus 1: a bit rose, those below fell, the rest stayed."""
-        return any_of(
-            all_of(
-                [
-                    *(~low(i) & low(j) for low in self.bits[:k]),
-                    bit(i) & ~bit(j),
-                    self.equal(start=k + 1),
-                ]
-            )
-            for k, bit in enumerate(self.bits)
-        )
+        ways = []
+        for k, bit in enumerate(self.bits):
+            fell = (~low(i) & low(j) for low in self.bits[:k])
+            ways.append(all_of([*fell, bit(i) & ~bit(j), self.equal(start=k + 1)]))
+        return any_of(ways)
 
 
 def _tiling_program(problem: Problem, as_printed: bool) -> Program:

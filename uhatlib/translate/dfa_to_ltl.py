@@ -197,11 +197,8 @@ class _Cascade:
         """One of these moves was made on reaching this position."""
         cases, wanted = [], set(moves)
         for target, group in _grouped(moves, lambda move: move.target).items():
-            leaving = [
-                other
-                for source in dict.fromkeys(move.source for move in group)
-                for other in self.moves_from[source]
-            ]
+            sources = dict.fromkeys(move.source for move in group)
+            leaving = [other for source in sources for other in self.moves_from[source]]
             self._spend(2 * len(leaving) + 10 * len(group))
             steps = {(move.source, move.token) for move in group}
             if all(move in wanted for move in leaving if (move.source, move.token) in steps):

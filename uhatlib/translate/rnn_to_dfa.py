@@ -14,12 +14,12 @@ def translate(network: RNN, meter: Meter) -> DFA:
 
 
 def unfold(network: RNN, meter: Meter) -> Unfolding:
-    stepper = network._stepper
+    stepper, alphabet = network._stepper, network.alphabet
     longest = max((abs(w) for column in stepper.columns for _, w in column), default=0)
     limbs = (1 + network.precision // 500) * (1 + longest.bit_length() // 500)
 
     def successors(state: State) -> Iterator[State]:
-        for token in range(len(network.alphabet)):
+        for token in range(len(alphabet)):
             steps = (8 + stepper.work(state, token) // 2) * limbs
             meter.spend(steps, "listing the vectors that the RNN reaches")
             yield stepper.after(state, token)
@@ -27,9 +27,7 @@ def unfold(network: RNN, meter: Meter) -> Unfolding:
     def weigh(state: State) -> int:
         return 50 + sum(100 + value.bit_length() // 7 for _, value in state)
 
-    return Unfolding(
-        network.alphabet, stepper.start, successors, stepper.is_accepting, weigh, meter
-    )
+    return Unfolding(alphabet, stepper.start, successors, stepper.is_accepting, meter, weigh)
 
 
 def least_state_bits(minimal: DFA) -> int:

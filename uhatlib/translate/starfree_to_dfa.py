@@ -18,6 +18,4 @@ def unfold(expression: Expression, meter: Meter) -> Unfolding:
     def successors(state: Node) -> list[Node]:
         return [derivatives.after(state, token) for token in alphabet]
 
-    return Unfolding(
-        alphabet, expression._root, successors, derivatives.has_empty_word, None, meter
-    )
+    return Unfolding(alphabet, expression._root, successors, derivatives.has_empty_word, meter)

@@ -143,10 +143,7 @@ def _best_anywhere(tie: str, candidate: Node, level: _Level) -> Node:
     no_better_on_other = negate(sometime(other == "j<i", level.above))
     on_favoured = _best_on_side(favoured, tie, candidate, level)
     on_other = _best_on_side(other, tie, candidate, level)
-    return any_of(
-        [
-            all_of([on_favoured, negate(level.above), no_better_on_other]),
-            all_of([candidate, no_tie_on_favoured, no_better_on_other]),
-            all_of([on_other, level.below, no_tie_on_favoured]),
-        ]
-    )
+    wins_on_favoured = all_of([on_favoured, negate(level.above), no_better_on_other])
+    wins_here = all_of([candidate, no_tie_on_favoured, no_better_on_other])
+    wins_on_other = all_of([on_other, level.below, no_tie_on_favoured])
+    return any_of([wins_on_favoured, wins_here, wins_on_other])

@@ -120,20 +120,14 @@ class Circuit:
             attended = LinearForm.sum([(1, LinearForm(form.terms)), (form.constant, self._one)])
             scoring = [side for factor in head.factors for side in factor]
             # A score can inline a sum from the same layer; a value is read from a real coordinate.
-            stage = max(
-                [unit.stage + 1 for unit in self._units_in(attended)]
-                + [
-                    unit.stage + (unit.relu or unit.needs_attention)
-                    for unit in self._units_in(*scoring)
-                ]
-            )
+            ready = [u.stage + (u.relu or u.needs_attention) for u in self._units_in(*scoring)]
+            stage = max(ready + [unit.stage + 1 for unit in self._units_in(attended)])
             while self._heads.setdefault(stage, head) != head:
                 costs.stage_skipped(self.meter)
                 stage += 1
             self._use(stage, *scoring)
-            self._made[head, form] = self._add(
-                _Unit(stage, attended=attended, needs_attention=True)
-            )
+            fetched = _Unit(stage, attended=attended, needs_attention=True)
+            self._made[head, form] = self._add(fetched)
         return self._made[head, form]
 
     def named(self, name: str, form: LinearForm) -> LinearForm:
@@ -205,9 +199,8 @@ class Circuit:
             rows[number] = over_columns(unit.own) + moved
 
         def affine(forms: Sequence[LinearForm], inputs: int) -> Affine:
-            return Affine.sparse(
-                [dict(f.terms) for f in forms], inputs, [f.constant for f in forms]
-            )
+            weights, bias = [dict(f.terms) for f in forms], [f.constant for f in forms]
+            return Affine.sparse(weights, inputs, bias)
 
         head = self._heads.get(stage, HeadPlan("j<i", "rightmost", ()))
         factors = [*head.factors, *[(ZERO, ZERO)] * (width - len(head.factors))]

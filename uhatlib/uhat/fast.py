@@ -118,9 +118,8 @@ class _Table:
 def _factors(queries: Sequence[Column], keys: Sequence[Column]) -> list[Factor]:
     """Few products whose sum ranks the keys as the score does."""
     # A key that is the same everywhere adds the same to every score.
-    varying = [
-        (q, k) for q, k in zip(queries, keys, strict=True) if q.bound and not k.is_constant()
-    ]
+    pairs = zip(queries, keys, strict=True)
+    varying = [(q, k) for q, k in pairs if q.bound and not k.is_constant()]
     fixed = [(q, k) for q, k in varying if q.is_constant()]
     factors = [(q, k) for q, k in varying if not q.is_constant()]
     if fixed:  # these make one key between them

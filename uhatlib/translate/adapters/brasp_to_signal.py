@@ -61,9 +61,8 @@ def translate(program: brasp.Program, alphabet: Alphabet, meter: Meter, *names: 
                 return default
             sides = (mask == "j<i", prefers_near(mask, line.tie))
             spec = signals.HeadSpec(*sides, match if scoring else dot, len(query), len(key))
-            heads = [
-                signals.attend(spec, *scoring, s) for s in (signals.ONE, *map(signal, value.at_j))
-            ]
+            wanted = (signals.ONE, *map(signal, value.at_j))
+            heads = [signals.attend(spec, *scoring, each) for each in wanted]
             vectors.update((head, head) for head in heads)
             found, *fetched = (atom((head, "i")) for head in heads)
             taken = value.join(value.at_i, fetched)

@@ -109,9 +109,8 @@ class _Reader:
     def _is_bit(self, signal: Node) -> bool:
         if not signal.args:
             return {*(signal.label if signal.op == "token" else [signal.label])} <= {0, 1}
-        return (
-            signal.args[0] if signal.label == (-1, 1) and signal.op == "affine" else signal
-        ) in self._bits
+        is_negation = signal.op == "affine" and signal.label == (-1, 1)
+        return (signal.args[0] if is_negation else signal) in self._bits
 
     def _image(self, affine: Affine, forms: list[Weighting]) -> list[Weighting]:
         return [
@@ -138,9 +137,8 @@ class _Reader:
         """Signals whose dot product ranks positions as the layer's score does."""
         asking: dict[tuple[tuple[int, Number], ...], Weighting] = {}
         keys = {}
-        for query, key in zip(
-            self._image(layer.A, forms), self._image(layer.B, forms), strict=True
-        ):
+        images = self._image(layer.A, forms), self._image(layer.B, forms)
+        for query, key in zip(*images, strict=True):
             key.pop(ONE, None)  # a constant adds the same to every position's score
             if query and key:
                 scale = _common_factor(list(key.values()))
