@@ -61,7 +61,7 @@ def any_model(seed):
 
 
 def by_bimachines(verdict, tokens=3):
-    return Evaluator([verdict.signal], verdict.at, tokens, Meter()).automaton(verdict.signal)
+    return Evaluator(verdict, tokens, Meter()).automaton()
 
 
 @pytest.mark.parametrize("packed", [False, True])

@@ -68,8 +68,8 @@ class Cases:
                 known = {node: constant(node.label[token]) for node in tests}
                 yield known, of_token((letter == k).astype(int).tolist())
         else:
-            together = Node("all", *self._queries)
-            _, rows = Evaluator([together], "any", self._tokens, self._meter).inputs(together)
+            together = Verdict(Node("all", *self._queries), "any")
+            _, rows = Evaluator(together, self._tokens, self._meter).rows()
             for row in self._meter.each(rows, 20 * len(self._queries), _DOING):
                 known = dict(zip(self._queries, map(constant, row), strict=True))
                 gaps = [apply("+", *pair, label=(1, -1)) for pair in known.items()]

@@ -15,19 +15,24 @@ from uhatlib.engine.automata import Automaton
 from uhatlib.engine.bimachines import Bimachine, Reader, Readers, reversal, scan
 from uhatlib.engine.registers import head_registers
 from uhatlib.engine.scores import Row
-from uhatlib.engine.signals import HeadSpec
+from uhatlib.engine.signals import HeadSpec, Verdict
 
 _DOING = "labelling positions"
 
 
 class Evaluator:
-    """Makes the automata of some signals, in their order. If cut short, it goes on from there."""
+    """If a call is cut short, the next goes on from there."""
 
-    def __init__(self, roots: Sequence[Node], at: str, tokens: int, meter: Meter) -> None:
-        self._at, self._meter = at, meter
-        needs = [Node("all", *self._inputs(root), label=k) for k, root in enumerate(roots)]
-        fused = signals.fuse(Node("all", *needs))
-        self._needs, self._nodes = dict(zip(roots, fused.args, strict=True)), postorder(fused)
+    def __init__(self, verdict: Verdict, tokens: int, meter: Meter) -> None:
+        self._at, self._meter = verdict.at, meter
+        self._root = root = verdict.signal
+        # At the first position, a head with one query needs no automaton from the right.
+        is_plain_head = signals.has_fixed_query(root) and not root.label.backwards
+        self._runs_forwards = self._at == "first" and is_plain_head
+        if root.op != "all":
+            inputs = (*root.args, signals.HAS_PREVIOUS) if self._runs_forwards else [root]
+            root = Node("all", *inputs)
+        self._nodes = postorder(signals.fuse(root))
         self._uses = Counter(arg for node in self._nodes for arg in node.args)
         self._letter, self._first_token = automata.letters_of(self._nodes, tokens)
         self._readers = Readers(len(self._first_token), meter)
@@ -35,53 +40,35 @@ class Evaluator:
         self._is_reduced: set[Node] = set()
         self._age, self._next = {node: k for k, node in enumerate(self._nodes)}, 0
 
-    def _runs_forwards(self, root: Node) -> bool:
-        """Whether it is a head that the first position reads, with one query for all words."""
-        return self._at == "first" and signals.has_fixed_query(root) and not root.label.backwards
+    def rows(self) -> tuple[Bimachine, list[Row]]:
+        """As `_kinds`, for the signal; or for its arguments, if its operator is "all"."""
+        for node in self._nodes[self._next : -1]:
+            self._done[node], self._next = self._evaluate(node), self._next + 1
+            for arg in node.args:
+                self._uses[arg] -= 1
+                if not self._uses[arg]:
+                    del self._done[arg]
+        return self._kinds(self._nodes[-1].args)
 
-    def _inputs(self, root: Node) -> Sequence[Node]:
-        if self._runs_forwards(root):
-            return [*root.args, signals.HAS_PREVIOUS]
-        return root.args if root.op == "all" else [root]
-
-    def inputs(self, root: Node) -> tuple[Bimachine, list[Row]]:
-        """As `_kinds`, for what a root is made from. A root "all" is made from its arguments."""
-        while (node := self._nodes[self._next]) is not self._needs[root]:
-            self._done[node] = self._evaluate(node)
-            self._finish(node)
-        return self._kinds(node.args)
-
-    def automaton(self, root: Node) -> Automaton:
+    def automaton(self) -> Automaton:
         """The minimal automaton whose output is the signal's value at the output position."""
-        (left, kinds, right), rows = self.inputs(root)
+        (left, kinds, right), rows = self.rows()
         readers, meter = self._readers, self._meter
-        if self._runs_forwards(root):  # seen from the end, its tie-breaking is the other one
-            spec = root.label._replace(near=not root.label.near)
+        if self._runs_forwards:  # seen from the end, its tie-breaking is the other one
+            spec = self._root.label._replace(near=not self._root.label.near)
             head = head_registers(spec, [row[:-1] for row in rows], meter)
-            beats = head.beats * np.array([[has_previous] for *_, has_previous in rows])
-            machine = readers.reduced(Bimachine(left, kinds, right))
-            table, _, held = scan(machine, head.code, beats, meter)
-            output = integers([value for (value,) in head.values])[head.value[0, held[:, 0, 0]]]
-            result = automata.minimal(Automaton(self._letter, table, output), meter)
+            code, beats = head.code, head.beats * np.array([row[-1:] for row in rows], np.intp)
+            values = integers([value for (value,) in head.values])[head.value[0]]
         elif self._at == "first":
             _, kinds, right = readers.reduced(Bimachine(readers.trivial, kinds[:1], right))
             values = integers([value for (value,) in rows])[kinds[0].T]
-            result = reversal(self._letter, right.table, values, meter)
+            return reversal(self._letter, right.table, values, meter)
         else:  # one register, which every position overwrites
-            machine = readers.reduced(Bimachine(left, kinds[..., :1], readers.trivial))
+            kinds, right = kinds[..., :1], readers.trivial
             code = np.arange(1, len(rows) + 1)[:, None]
-            table, _, held = scan(machine, code, np.full_like(code, len(rows) + 1), meter)
-            output = integers([0, *(value for (value,) in rows)])[held[:, 0, 0]]
-            result = automata.minimal(Automaton(self._letter, table, output), meter)
-        self._finish(self._needs[root])
-        return result
-
-    def _finish(self, node: Node) -> None:
-        self._next += 1
-        for arg in node.args:
-            self._uses[arg] -= 1
-            if not self._uses[arg]:
-                del self._done[arg]
+            beats, values = np.full_like(code, len(rows) + 1), integers([0, *(v for (v,) in rows)])
+        table, _, held = scan(readers.reduced(Bimachine(left, kinds, right)), code, beats, meter)
+        return automata.minimal(Automaton(self._letter, table, values[held[:, 0, 0]]), meter)
 
     def _evaluate(self, node: Node) -> Bimachine | list[Bimachine]:
         self._meter.spend(12, _DOING)
@@ -150,7 +137,7 @@ class Evaluator:
             head = head_registers(spec, rows, self._meter)
             machine = self._readers.reduced(machine) if len(varying) > 1 else machine
             machine = machine if spec.backwards else machine.mirrored()
-            table, old, held = scan(machine, head.code, head.beats, self._meter)
+            table, old, held = scan(machine, head.code, head.beats, self._meter, head.asked)
             self._meter.spend(cost(3 + len(group), table.size * len(held[0])), _DOING)
             self._meter.hold(0, table.size * len(held[0]) * (24 + len(group)), _DOING)
             numbers, before = head.value[np.arange(held.shape[2]), held], machine.right.table.T

@@ -26,12 +26,12 @@ class ProductBuilder:
         root = simplify_at_output(verdict).signal
         self._delays = _delays(root) if verdict.at == "first" else set()
         self._plan = postorder(root, is_leaf=self._is_whole)
-        # Parts that share much are best kept whole.
+        # Each part works out all that it depends on, so parts that share much are best kept whole.
         heads, wholes = _heads_below(root), list(filter(self._is_whole, self._plan))
         sizes = [heads[node] for node in wholes]
         if sum(sizes) > 3 * heads[root] or (heads[root] in sizes and len(directions(root)) == 1):
             self._plan = wholes = [min(root, verdict.signal, key=lambda s: len(postorder(s)))]
-        self._wholes, self._evaluator = set(wholes), Evaluator(wholes, verdict.at, tokens, meter)
+        self._wholes, self._evaluators = set(wholes), dict[Node, Evaluator]()
         edges = [
             (node, arg) for node in self._plan if node not in self._wholes for arg in node.args
         ]
@@ -61,7 +61,10 @@ class ProductBuilder:
 
     def _joined(self, node: Node, parts: list[Automaton]) -> Automaton:
         if node in self._wholes:
-            return automata.fewest_letters(self._evaluator.automaton(node))
+            if node not in self._evaluators:  # the one at work is kept, and no other
+                verdict = Verdict(node, self._at)
+                self._evaluators = {node: Evaluator(verdict, self._tokens, self._meter)}
+            return automata.fewest_letters(self._evaluators[node].automaton())
         if not parts:
             values = node.label if node.op == "token" else [node.label] * self._tokens
             return automata.of_token(integers(values), self._at)

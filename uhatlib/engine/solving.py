@@ -160,7 +160,7 @@ class _Left:
 
     @cached_property
     def _evaluator(self) -> Evaluator:
-        return Evaluator([self._signal], "last", self._tokens, self._meter)
+        return Evaluator(Verdict(self._signal, "last"), self._tokens, self._meter)
 
     @cached_property
     def _form(self) -> RegisterMachine | Automaton:
@@ -168,7 +168,7 @@ class _Left:
             return RegisterMachine(merged(self._compiler.build()))
 
         def by_bimachines() -> RegisterMachine | Automaton:
-            return self._evaluator.automaton(self._signal)
+            return self._evaluator.automaton()
 
         # Diagrams cover values that no word gives, which in dense weights are nearly all of them.
         if has_tables(self._signal):
