@@ -20,6 +20,7 @@ from benchmarks.peers import peers
 from benchmarks.plain_attention import compile_plain
 from benchmarks.refuting import refuting
 from benchmarks.report import ROOT, in_own_process, table, timed
+from benchmarks.researchers import researchers
 from benchmarks.short_witnesses import short_witnesses
 from benchmarks.smallest import planted_formulas, simplified_formulas, smallest_formulas
 from uhatlib import BudgetExceeded, gallery, tiling, translate, verify
@@ -120,6 +121,7 @@ if __name__ == "__main__":
         smallest_formulas,
         planted_formulas,
         simplified_formulas,
+        researchers,
         peers,
     ):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:

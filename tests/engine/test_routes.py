@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.random_models import TIES, random_dfa, random_formula, random_program, random_uhat
-from uhatlib import Budget, BudgetExceeded, brasp, ltl, translate, uhat
+from uhatlib import Budget, BudgetExceeded, brasp, translate, uhat
 from uhatlib.budget import Meter
 from uhatlib.dfa import DFA
 from uhatlib.dfa.automaton import dfa_from_table
@@ -150,7 +150,6 @@ def left_looking(seed):
 def test_the_machine_with_and_without_its_abstraction(seed, monkeypatch):
     monkeypatch.setattr(pruning, "_DEEP", seed % 4)
     monkeypatch.setattr(exploring, "_LARGEST_INDEX", seed % 2 << 20)
-    monkeypatch.setattr("uhatlib.engine.machine._MANY_HEADS", 1 + seed // 45 * 100)
     model, meter = left_looking(seed), Meter(Budget())
     if model.at == "first":
         object.__setattr__(model, "at", "last")
@@ -255,7 +254,8 @@ def test_a_case_rules_out_no_length_for_the_whole_question():
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_stepping(seed):
+def test_stepping(seed, monkeypatch):
+    monkeypatch.setattr(stepping, "_AT_FIRST", 10**9)
     model = left_looking(seed)
     object.__setattr__(model, "at", "last")
     dfa, signal = textbook.to_dfa(model), verdict_of(model).signal
@@ -263,29 +263,13 @@ def test_stepping(seed):
     def search(signal, mirrored=False):
         return spelt(stepping.first_word(signal, 3, mirrored, Meter()), range(3))
 
+    assert as_dfa(stepping.automaton(signal, 3, Meter())) == dfa
     assert search(signal, mirrored=True) == first_when_reversed(dfa)
     assert search(signals.apply("^", signal, verdict_of(dfa).signal)) is None
     for found, expected in each_word_in_turn(
         dfa, lambda s: search(signals.apply("&", signal, s)), 99
     ):
         assert found == expected
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_batched_heads_move_as_they_do_one_by_one(seed):
-    rng, formula = random.Random(seed), "a"
-    for _ in range(70):  # more than one word of registers
-        step = rng.choice(["Y ({})", "P(a & ({}))", "!b S ({})", "c | Y !({})", "({}) S Y b"])
-        formula = step.format(formula)
-    signal = verdict_of(ltl.parse(f"H(a | Y c) & ({formula})", ABC, at="last")).signal
-    batched, plain = (RegisterMachine(Compiler(signal, 3, Meter()).build()) for _ in range(2))
-    plain._batched = None
-    assert batched._batched
-    keys = np.zeros((2, plain.space.words), np.int64)
-    for _ in range(60):
-        following = plain.successors(keys)
-        assert (batched.successors(keys) == following).all()
-        keys = following[[0, 1], [0, rng.randrange(plain.letters)]]
 
 
 def test_many_of_those_models_have_tables():

@@ -116,8 +116,8 @@ def scan(
 
     Where the machine has the value k, register c takes `code[k, c]` if it holds less than
     `beats[k, c]`. But the value depends on the suffix, which is still unread. So a state holds the
-    old left state, and the registers for every right state that the suffix may have. If such a position
-    reads register `asked[k]`, those that no suffix with that state reads are cleared.
+    old left state, and the registers for every right state that the suffix may have. If the value
+    k means reading register `asked[k]`, those that no such suffix reads are cleared.
     """
     left, right = machine.left.table, machine.right.table.T
     most, shape = int(max(code.max() + 1, beats.max())), (len(right[0]), len(code[0]))

@@ -5,8 +5,7 @@ head with several classes is a *table*, since its query selects one of its regis
 heads and the runs of automata make up the finite *control*.
 """
 
-from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import reduce
 from math import prod
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ from uhatlib.engine.network import Network
 from uhatlib.engine.registers import Register
 
 _MOST_ABSORBING_VALUES = 8
-_MANY_HEADS, _FEW_MOVES = 12, 32  # with so many heads and so few moves, `BatchedHeads` is faster
 
 
 class Lookup:
@@ -39,14 +37,14 @@ class Lookup:
             nodes = list(number)
         self.values = [diagrams.value[leaf] for leaf in nodes]
 
-    def index(self, variables: dict[int, Array] | Array) -> Array:
+    def index(self, variables: dict[int, Array]) -> Array:
         """Which of `self.values` the function takes."""
         at = None
         for variable, size, table in self.tables:
             at = table.take(variables[variable] if at is None else at * size + variables[variable])
         return np.zeros((1, 1, 1), np.intp) if at is None else at
 
-    def __call__(self, variables: dict[int, Array] | Array) -> Array:
+    def __call__(self, variables: dict[int, Array]) -> Array:
         values: Array = np.array(self.values, np.intp).take(self.index(variables))
         return values
 
@@ -72,57 +70,6 @@ class Step(NamedTuple):
     variables: dict[int, Array]
     classes: dict[int, Array]  # of each table
     codes: dict[Field, Array]  # of the next state
-
-
-def _column(numbers: Sequence[int] | Array) -> Array:
-    return np.array(numbers, np.int64).reshape(-1, 1, 1)
-
-
-def _joined(arrays: Sequence[Array]) -> tuple[Array, Array]:
-    """The arrays end to end, and where each starts."""
-    return np.concatenate(arrays), _column(np.cumsum([0, *map(len, arrays[:-1])]))
-
-
-class BatchedHeads:
-    """Updates all heads' registers at once, for a search that is deep and a few states wide.
-
-    `RegisterMachine.step` makes some numpy calls for each head, which is wasteful on a handful of
-    states. Here arrays have the shape (heads, states, letters). Each head has one slot.
-    """
-
-    def __init__(self, heads: dict[int, Slot], letters: int) -> None:
-        # Longest look-ups first, so that those still going at any depth are a prefix.
-        self._variables = sorted(heads, key=lambda v: -len(heads[v].incoming.tables))
-        slots, self._letters = [heads[v] for v in self._variables], letters
-        self._word = np.array([slot.field.word for slot in slots])
-        self._shift = _column([slot.field.shift for slot in slots])
-        self._mask = _column([slot.field.mask for slot in slots])
-        self._value, self._values_from = _joined([slot.register.value for slot in slots])
-        self._code, self._candidates_from = _joined([slot.register.code for slot in slots])
-        self._beats = np.concatenate([slot.register.beats for slot in slots])
-        self._depths = []
-        for depth in range(len(slots[0].incoming.tables)):
-            going = (s.incoming.tables[depth] for s in slots if depth < len(s.incoming.tables))
-            variables, sizes, tables = zip(*going, strict=True)
-            self._depths.append((np.array(variables), _column(sizes), *_joined(tables)))
-        self.operations = 25 + 6 * len(self._depths)
-
-    def step(self, keys: Array) -> tuple[Array, Array]:
-        """Every variable's value, and the next keys, with the registers alone filled in."""
-        held = keys.T[self._word, :, None] >> self._shift & self._mask
-        variables = np.zeros((1 + max(self._variables), len(keys), self._letters), np.int64)
-        variables[0] = np.arange(self._letters)
-        variables[self._variables] = self._value[self._values_from + held]
-        candidate = np.zeros((len(held), *variables.shape[1:]), np.int64)
-        for asked, sizes, table, starts in self._depths:
-            candidate[: len(asked)] = table[
-                starts + candidate[: len(asked)] * sizes + variables[asked]
-            ]
-        candidate += self._candidates_from
-        codes = np.where(held < self._beats[candidate], self._code[candidate], held)
-        words = np.zeros((keys.shape[1], *variables.shape[1:]), np.int64)
-        np.add.at(words, self._word, codes << self._shift)
-        return variables, np.ascontiguousarray(words.transpose(1, 2, 0))
 
 
 class RegisterMachine:
@@ -248,21 +195,6 @@ class RegisterMachine:
             np.bitwise_and(keys, keeps[: keys.shape[-1]], out=keys, where=where)
         return keys
 
-    @cached_property
-    def _batched(self) -> BatchedHeads | None:
-        if self.queries or self.runs or len(self.slots) < _MANY_HEADS:
-            return None
-        return BatchedHeads(
-            {variable: slot for variable, (slot,) in self.slots.items()}, self.letters
-        )
-
     def successors(self, keys: Array) -> Array:
-        if (moves := len(keys) * self.letters) <= _FEW_MOVES and self._batched:
-            steps = cost(self._batched.operations, moves * len(self.slots))
-            steps += 6 * len(self.latches) + 2 * len(self.output.tables)
-            self.meter.spend(min(steps, self._operations), SEARCHING)
-            variables, following = self._batched.step(keys)
-            following[..., :1] |= self.output(variables[..., None])  # `accepts` is the first bit
-            return self.forget(following)
         codes, shape = self.step(keys).codes, (len(keys), self.letters, 1)
         return self.forget(pack(codes.items(), self.space.words, shape)[:, :, 0])

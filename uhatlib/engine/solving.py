@@ -6,6 +6,7 @@ shortest word, or the minimal automaton with its states in order.
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
+from math import inf
 from typing import TypeVar
 
 import numpy as np
@@ -31,8 +32,8 @@ from uhatlib.engine.turns import SHORT_TURN, race, turn
 
 T = TypeVar("T")
 
-_FOR_A_LEVEL, _FOR_A_TOKEN, _FOR_A_NODE = 1_500, 100, 100  # steps
-_FOR_A_DIAGRAM = 150  # steps for each node, past which diagrams are seldom the better route
+_FOR_A_LEVEL, _FOR_A_NODE = 1_500, 100  # steps
+_FOR_A_DIAGRAM = 400  # steps for each node, past which diagrams are seldom the better route
 _FOR_AN_ABSTRACTION = 40_000_000  # steps
 _MOST_GUESSES = 100_000  # for each control, over all letters
 
@@ -54,8 +55,7 @@ def shortest(
     if not mirrored or (can_mirror and not any(True in side for side in sides)):
         turned = map(signals.at_last, map(signals.mirror, simple))
         step = partial(stepping.first_word, join(*turned) if mirrored else joint, tokens)
-        steps = SHORT_TURN // 4 + reading + _FOR_A_TOKEN * tokens
-        if found := turn(partial(step, mirrored, meter), steps, meter):
+        if found := turn(partial(step, mirrored, meter), inf, meter):
             return found[0]
     brute_force = BruteForce(joint, tokens, meter).first_word
     if found := turn(brute_force, SHORT_TURN // 4 + a_batch, meter):
@@ -203,6 +203,9 @@ class _Left:
         return None if path is None else self._first_token[path]
 
     def automaton(self) -> Automaton:
+        deep = partial(stepping.automaton, self._signal, self._tokens, self._meter)
+        if found := turn(deep, inf, self._meter):
+            return found[0]
         form, meter, letter = self._form, self._meter, self._letter
         if isinstance(form, Automaton):
             return form

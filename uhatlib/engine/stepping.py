@@ -3,6 +3,7 @@
 A state is what each head remembers of the word so far. In a deep, narrow search, one state differs
 from the last in a few heads. So the signal's values are kept, once for each letter, and only those
 that a change reaches are worked out again. No move costs more than one pass over the signal.
+The search gives up once its levels are so wide that numpy would be quicker.
 """
 
 from collections.abc import Callable
@@ -17,10 +18,13 @@ import numpy as np
 from uhatlib.boolean.nodes import Node, postorder
 from uhatlib.budget import Meter, Tally
 from uhatlib.engine.arrays import Array
-from uhatlib.engine.automata import Automaton, letters_of
+from uhatlib.engine.automata import Automaton, letters_of, minimal
 from uhatlib.engine.exploring import SEARCHING
 from uhatlib.engine.scores import Row
 from uhatlib.engine.signals import HeadSpec, has_fixed_query, operation
+from uhatlib.engine.turns import NoAnswer
+
+_AT_FIRST, _FOR_A_LEVEL, _FOR_A_TOKEN = 10_000, 100, 100  # steps
 
 # For each key that was seen, the value that wins its ties. The first entry wins between keys.
 Memory = tuple[tuple[Row, int], ...]
@@ -28,42 +32,55 @@ Memory = tuple[tuple[Row, int], ...]
 
 def first_word(signal: Node, tokens: int, mirrored: bool, meter: Meter) -> Array | None:
     """As `exploring.first_path`, but in tokens."""
-    graph, tally = _Graph(signal, meter), Tally(meter, SEARCHING)
-    letters, evaluations = (
-        letters_of(graph.nodes, tokens).members.tolist(),
-        dict[int, _Evaluation](),
-    )
-    evaluation, level, length = _Evaluation(graph), [0], 0
+    graph, level, length = _Graph(signal, tokens, meter), [0], 0
     way: dict[int, tuple[int, int]] = {0: (0, 0)}  # to each state: its parent and a token
     while level:
         # Either order lists the new states in the order of their words.
-        moves, level = product(letters, level) if mirrored else product(level, letters), []
+        moves = product(graph.letters, level) if mirrored else product(level, graph.letters)
+        level = []
         for move in moves:
             state, token = move[::-1] if mirrored else move
-            if token not in evaluations:
-                tally.add(24 * len(graph.nodes), states=0)
-                evaluations[token] = evaluation.for_token(token)
-            evaluation = evaluations[token]
-            following = evaluation.read(state)
-            if evaluation.values[-1]:
+            following, accepts = graph.read(state, token)
+            if accepts:
                 backwards = [token]
                 while state:
                     state, token = way[state]
                     backwards.append(token)
                 return np.array(backwards if mirrored else backwards[::-1])
             if following not in way:
-                tally.add(200 + following.bit_length() // 7)
+                graph.tally.add(200 + following.bit_length() // 7)
                 way[following] = state, token
                 level.append(following)
         meter.rule_out(length := length + 1)
+        graph.last_step += graph.for_a_level
     return None
+
+
+def automaton(signal: Node, tokens: int, meter: Meter) -> Automaton:
+    """The minimal automaton. Its states are those of the search, each with a verdict."""
+    graph, number, table = _Graph(signal, tokens, meter), {(0, 0): 0}, list[int]()
+    level = [0]
+    while level:
+        moves, level = product(level, graph.letters), []
+        for state, token in moves:
+            if (following := graph.read(state, token)) not in number:
+                graph.tally.add(200 + state.bit_length() // 7 + 8 * len(graph.letters))
+                level.append(following[0])
+            table.append(number.setdefault(following, len(number)))
+        graph.last_step += graph.for_a_level
+    rows, output = np.reshape(table, (len(number), -1)), np.array([value for _, value in number])
+    return minimal(Automaton(graph.letter_of_token, rows, output), meter)
 
 
 class _Graph:
     """The signal's nodes by number. A state has a bit for each (node, memory) that it holds."""
 
-    def __init__(self, signal: Node, meter: Meter) -> None:
-        self.nodes, self.meter = postorder(signal), meter
+    def __init__(self, signal: Node, tokens: int, meter: Meter) -> None:
+        self.nodes, self.meter, self.tally = postorder(signal), meter, Tally(meter, SEARCHING)
+        self.letter_of_token, first_tokens = letters_of(self.nodes, tokens)
+        self.letters: list[int] = first_tokens.tolist()
+        self.for_a_level = _FOR_A_LEVEL + 3 * len(self.nodes)
+        self.last_step = meter.spent + _AT_FIRST + 20 * len(self.nodes) + _FOR_A_TOKEN * tokens
         number = {node: k for k, node in enumerate(self.nodes)}
         self.args = [[number[arg] for arg in node.args] for node in self.nodes]
         self.readers: list[list[int]] = [[] for _ in self.nodes]
@@ -76,6 +93,17 @@ class _Graph:
         self._places: dict[tuple[int, Any], int] = {}
         shared = cache(self._function)
         self.functions = [shared(node.op, node.label, has_fixed_query(node)) for node in self.nodes]
+        self._evaluations, self._latest = dict[int, _Evaluation](), _Evaluation(self)
+
+    def read(self, state: int, token: int) -> tuple[int, int]:
+        """The state that follows, and the signal's value."""
+        if self.meter.spent > self.last_step:
+            raise NoAnswer
+        if token not in self._evaluations:
+            self.tally.add(24 * len(self.nodes), states=0)
+            self._evaluations[token] = self._latest.for_token(token)
+        self._latest = self._evaluations[token]
+        return self._latest.read(state), self._latest.values[-1]
 
     def _function(self, op: str, label: Any, fixed_query: bool) -> Callable[..., Any]:
         if op == "attend":

@@ -156,16 +156,12 @@ def _attend(mask: str, tie: str, queries: list[Node], keys: list[Node], value: N
         spec = HeadSpec(side == "j<i", prefers_near(side, tie), dot, len(keys), len(keys))
         return signals.attend(spec, *queries, *keys, wanted)
 
-    def score(of_keys: Iterable[Node]) -> Node:
-        terms = (apply("*", query, key) for query, key in zip(queries, of_keys, strict=True))
-        return reduce(lambda x, y: apply("+", x, y, label=(1, 1)), terms, ZERO)
-
     if mask != "all":
         return on_side(mask, value)
     # The best of the position itself and the best on each side. One side wins ties.
-    best, result = score(keys), value
+    best, result = signals.dot_product(queries, keys), value
     for side in ("j<i", "j>i"):
-        side_score = score(on_side(side, key) for key in keys)
+        side_score = signals.dot_product(queries, (on_side(side, key) for key in keys))
         lead = apply("+", side_score, best, label=(1, -1))
         lead = apply("affine", lead, label=(1, int(not prefers_near(side, tie))))
         wins = apply("&", on_side(side, ONE), apply("positive", lead))

@@ -1,0 +1,91 @@
+"""Programs that researchers write: minimal DFAs beside MONA, induction heads, a wide formula."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from benchmarks import literature, literature_held_out
+from benchmarks.peer_encodings import ROOMY
+from benchmarks.peer_runs import measure, mona, ours
+from benchmarks.report import table, timed
+from uhatlib import brasp, exchange, gallery, save, translate, verify
+
+
+def induction_head(size, wrong=()):
+    """Line `Y_a` holds where a followed the last earlier copy of the current token.
+
+    The lines for the `wrong` tokens take the first such copy instead.
+    """
+    tokens = [f"t{k}" for k in range(size)]
+    follows = " | ".join(f"Q_{b}(i) & P_{b}(j)" for b in tokens)
+    lines = [f"P_{a}(i) := rightmost [j<i, 1] Q_{a}(j) : 0" for a in tokens]
+    for a in tokens:
+        tie = "leftmost" if a in wrong else "rightmost"
+        lines.append(f"Y_{a}(i) := {tie} [j<=i, {follows}] Q_{a}(j) : 0")
+    return brasp.parse("\n".join(lines), tokens, outputs=[f"Y_{a}" for a in tokens])
+
+
+def wide_but_short(size):
+    """A word of one token satisfies it, but its propositions come in a bad order for diagrams."""
+    not_all = " | ".join(f"!a{k}" for k in range(size))
+    return f"G({not_all}) & G({' & '.join(f'(a{k} <-> b{k})' for k in range(size))})"
+
+
+def by_command(words, *models):
+    """Seconds beyond the command's start-up, and what it printed. The models go in saved files."""
+
+    def run(*words):
+        command = [sys.executable, "-m", "uhatlib", *words]
+        return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{k}.json") for k in range(len(models))]
+        for model, path in zip(models, paths, strict=True):
+            save(model, path)
+        seconds, printed = timed(run, *words, *paths)
+    return seconds - timed(run, "--version", repeats=5)[0], printed
+
+
+def beside_mona(name, model):
+    program = measure(ours("", lambda: model), "dfa")
+    weights = measure(ours("", partial(translate.to_uhat, model, budget=ROOMY)), "dfa")
+    peer = measure(mona("", partial(exchange.to_mona, model, budget=ROOMY)), "dfa")
+    seconds, printed = by_command(["translate", "--to=dfa", "--seconds=200"], model)
+    states = {program.answer, weights.answer, peer.answer, len(json.loads(printed)["states"])}
+    assert states == {program.answer}, (name, states)
+    times = (program.after_start_up, weights.after_start_up, seconds, peer.seconds)
+    return name, f"{program.answer:,}", *(f"{t:.3f} s" for t in times), f"{times[3] / times[0]:.1f}"
+
+
+def against_weights(size, wrong):
+    program, weights = induction_head(size, wrong), translate.to_uhat(induction_head(size))
+    seconds, word = timed(verify.counterexample, program, weights)
+    command, printed = by_command(["compare"], program, weights)
+    assert (word is None) == (not wrong) == printed.startswith("equal")
+    answer = f"`{word}`" if word else "proved equal"
+    return str(size), str(len(wrong)), answer, f"{seconds:.2f} s", f"{command:.2f} s"
+
+
+def first_word(size):
+    seconds, word = timed(lambda: verify.shortest_word(exchange.from_ltlf(wide_but_short(size))))
+    return str(2 * size), str(len(word)), f"{seconds:.2f} s"
+
+
+def researchers():
+    header = ["Problem", "States", "Program", "Weights", "Command", "MONA", "MONA ÷ program"]
+    depths = (16, 21, 24, 28, 32)
+    table("Brackets", header, (beside_mona(f"`dyck({n})`", gallery.dyck(n).model) for n in depths))
+    for title, module in ("For tuning", literature), ("Held out", literature_held_out):
+        cases = ((family, n) for family, sizes in module.SIZES.items() for n in sizes)
+        table(title, header, (beside_mona(f"`{f.__name__}({n})`", f(n)[0]) for f, n in cases))
+    cases = [(30, ()), (100, ()), (100, ("t57",)), (100, [f"t{k}" for k in range(100)])]
+    header = ["Tokens", "Wrong lines", "Answer", "Library", "Command"]
+    table("An induction head and its weights", header, (against_weights(*case) for case in cases))
+    table("A wide formula", ["Propositions", "Tokens", "Time"], map(first_word, (24, 200)))
+
+
+if __name__ == "__main__":
+    researchers()
