@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks import literature, literature_held_out
 from benchmarks.peer_encodings import ROOMY
-from benchmarks.peer_runs import measure, mona, ours
+from benchmarks.peer_runs import SECONDS, Result, measure, mona, ours
 from benchmarks.report import table, timed
-from uhatlib import brasp, exchange, gallery, save, translate, verify
+from uhatlib import BudgetExceeded, brasp, exchange, gallery, save, translate, verify
 
 
 def induction_head(size, wrong=()):
@@ -51,13 +51,18 @@ def by_command(words, *models):
 
 def beside_mona(name, model):
     program = measure(ours("", lambda: model), "dfa")
-    weights = measure(ours("", partial(translate.to_uhat, model, budget=ROOMY)), "dfa")
+    try:
+        weights = measure(ours("", partial(translate.to_uhat, model, budget=ROOMY)), "dfa")
+    except BudgetExceeded:  # the weights themselves are too large
+        weights = Result(None, 0, 0, "")
     peer = measure(mona("", partial(exchange.to_mona, model, budget=ROOMY)), "dfa")
-    seconds, printed = by_command(["translate", "--to=dfa", "--seconds=200"], model)
-    states = {program.answer, weights.answer, peer.answer, len(json.loads(printed)["states"])}
-    assert states == {program.answer}, (name, states)
-    times = (program.after_start_up, weights.after_start_up, seconds, peer.seconds)
-    return name, f"{program.answer:,}", *(f"{t:.3f} s" for t in times), f"{times[3] / times[0]:.1f}"
+    seconds, printed = by_command(["translate", "--to=dfa", f"--seconds={SECONDS:.0f}"], model)
+    command = Result(printed and len(json.loads(printed)["states"]), seconds, 0, "")
+    results = (program, weights, command, peer)
+    assert len({result.answer for result in results if result.answer}) == 1, (name, results)
+    times = (f"{each.after_start_up:.3f} s" if each.answer else "gave up" for each in results)
+    ratio = f"{peer.seconds / program.after_start_up:.1f}" if program.answer and peer.answer else ""
+    return name, f"{program.answer or peer.answer:,}", *times, ratio
 
 
 def against_weights(size, wrong):
