@@ -69,6 +69,8 @@ def by_bimachines(verdict, tokens=3):
 def test_bimachines_and_the_product_of_parts(seed, packed, monkeypatch):
     monkeypatch.setattr(bimachines, "SHORT_TURN", 0 if packed else 10**9)
     monkeypatch.setattr(automata, "_MOST_ROUNDS", seed % 2 * 100)
+    monkeypatch.setattr(bimachines, "_FEW_MOVES", seed // 2 % 2 * 1000)
+    monkeypatch.setattr("uhatlib.engine.evaluating._FEW_CELLS", seed // 4 % 2 * 1000)
     model = any_model(seed)
     expected = textbook.to_dfa(model)
     assert as_dfa(by_bimachines(verdict_of(model))) == expected

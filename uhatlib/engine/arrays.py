@@ -1,6 +1,8 @@
 """What the searches do to numpy arrays: exact arithmetic, grouping, and packing into bits."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,6 +51,28 @@ def whole_rows(rows: Array) -> Classes:
     as_bytes = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}")[:, 0].tolist()
     of = np.array([known.setdefault(row, len(known)) for row in as_bytes], np.intp)
     return Classes(of, np.maximum.accumulate(of).searchsorted(np.arange(len(known))))
+
+
+def small_rows(columns: Sequence[Array]) -> tuple[Array, list[tuple[int, ...]]] | None:
+    """If the columns' values fit one byte together: each row's number, and the distinct rows."""
+    ranges = [range(int(column.min()), int(column.max()) + 1) for column in columns[:9]]
+    if len(columns) > 8 or prod(each.stop - each.start for each in ranges) > 256:
+        return None
+    code = np.zeros((), np.uint8)
+    for column, values in zip(columns, ranges, strict=True):
+        code = code * np.uint8(len(values) % 256) + (column - values.start).astype(np.uint8)
+    everything = code.tobytes()
+    rows = {k: row for k, row in enumerate(product(*ranges)) if k in everything}
+    numbers = np.searchsorted(list(rows), range(256)).astype(np.uint8)
+    return look_up(numbers, code), list(rows.values())
+
+
+def look_up(table: Array, places: Array) -> Array:
+    """`table[places]`. For bytes, this spares numpy a copy of the places, eight times as large."""
+    if table.nbytes != len(table) or places.dtype != np.uint8:
+        return table.take(places, axis=0)
+    found = bytearray(places.tobytes()).translate(table.tobytes().ljust(256)[:256])
+    return np.frombuffer(found, table.dtype).reshape(places.shape + table.shape[1:])
 
 
 def grouped(owner: Array, owners: int) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ in alternate directions leave nothing behind them.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -19,7 +19,7 @@ import numpy as np
 from uhatlib._support.equal_rows import classify
 from uhatlib.budget import Meter
 from uhatlib.engine import automata
-from uhatlib.engine.arrays import WORD_BITS, Array, cost, whole_rows
+from uhatlib.engine.arrays import WORD_BITS, Array, cost, look_up, whole_rows
 from uhatlib.engine.automata import Automaton
 from uhatlib.engine.exploring import SEARCHING, Space, explore
 from uhatlib.engine.turns import SHORT_TURN, turn
@@ -51,7 +51,7 @@ class Bimachine(NamedTuple):
     right: Reader
 
     def mirrored(self) -> Bimachine:
-        return Bimachine(self.right, self.values.T, self.left)
+        return Bimachine(self.right, np.ascontiguousarray(self.values.T), self.left)
 
     def values_on(self, left: Reader, right: Reader) -> Array:
         """The values by the states of finer automata. An axis of length 1 is left to broadcast."""
@@ -94,19 +94,22 @@ class Readers:
 
     def reduced(self, machine: Bimachine) -> Bimachine:
         """The same signal, with both automata minimal."""
-        for _ in range(2):
-            left, values, right = machine
-            if len(values) > 1:
-                self._meter.spend(cost(10, values.size // 4) + len(values) // 4, _REDUCING)
-                is_large = values.dtype == object
-                rows = classify([values.ravel()], values.size).of if is_large else values
-                output = whole_rows(rows.reshape(len(values), -1)).of
-                block, members, table = automata.blocks(left.table, output, self._meter)
-                if len(members) < len(values):
-                    machine = Bimachine(self.of(table), values[members], right)
-                    left.determines[machine.left] = block
-            machine = machine.mirrored()
-        return machine
+        left, values, right = machine
+        left, members = self._minimal(left, values)
+        values = values[members]
+        right, members = self._minimal(right, values.T)
+        return Bimachine(left, values.take(members, axis=2), right)
+
+    def _minimal(self, reader: Reader, values: Array) -> tuple[Reader, Array]:
+        """The smallest automaton that tells these rows apart, and an old state for each new one."""
+        if len(values) == 1:
+            return reader, np.zeros(1, np.intp)
+        self._meter.spend(cost(10, values.size // 4) + len(values) // 4, _REDUCING)
+        rows = classify([values.ravel()], values.size).of if values.dtype == object else values
+        output = whole_rows(rows.reshape(len(values), -1)).of
+        block, members, table = automata.blocks(reader.table, output, self._meter)
+        reader.determines[smaller := self.of(table)] = block
+        return smaller, members
 
 
 def scan(
@@ -125,7 +128,7 @@ def scan(
     meter.hold(0, left.size * size * (8 + 2 * kind.itemsize), SEARCHING)
     meter.spend(cost(4, left.size * size), SEARCHING)
     bits = int(code.max()).bit_length() or 1
-    code, beats = (table.astype(kind).take(machine.values, axis=0) for table in (code, beats))
+    code, beats = (look_up(table.astype(kind), machine.values) for table in (code, beats))
     if asked is not None and min(shape) > 1:
         is_idle = ~_still_read(machine, asked[machine.values], shape[1], meter)[left]
         code[is_idle], beats[is_idle] = 0, most
@@ -150,36 +153,40 @@ def scan(
         keys, table = explore(Space(words, 1 << 64, letters, successors), meter)
         return table, keys[:, 0], registers(keys)
 
-    if bits > 8 or len(left) << size * bits > 1 << WORD_BITS or left.size > _FEW_MOVES:
+    if bits > 8 or len(left) << size * bits > 1 << WORD_BITS:
         return plain()
-    # A large automaton with small states is worth tables. Each register moves by itself, so a
-    # packed state's successor is the exclusive or of what each byte of it contributes.
     if found := turn(plain, SHORT_TURN // 8, meter):
         return found[0]
+    # A large automaton with small states is quicker with each state packed into one number.
     top, width = size * bits, 8 // bits * bits
-    places, starts = (
-        np.arange(0, top, bits).reshape(shape),
-        np.arange(0, top, width, dtype=np.int64),
-    )
+    places, starts = np.arange(0, top, bits).reshape(shape), range(0, top, width)
 
     def unpacked(keys: Array) -> Array:
         fields = [(keys >> place & (1 << bits) - 1).astype(kind) for place in places.flat]
         return np.stack(fields).T.reshape(-1, *shape)
 
-    state, start, byte = np.indices((len(left), len(starts), 1 << width)).reshape(3, -1)
-    moved = step(state, unpacked(byte << starts[start])).astype(np.int64) << places
-    tables = moved.sum(axis=(2, 3)) | left[state].astype(np.int64) << top
-    tables = tables.reshape(len(left), len(starts), -1, letters)
-    tables[:, 1:] ^= tables[:, :1, :1]
+    def computed(keys: Array) -> Array:
+        state = keys[:, 0] >> top
+        moved = step(state, unpacked(keys[:, 0])).astype(np.int64) << places
+        following: Array = moved.sum(axis=(2, 3)) | left[state].astype(np.int64) << top
+        return following[..., None]
+
+    @cache
+    def table_for(start: int) -> Array:
+        state, byte = np.indices((len(left), 1 << width), np.int64).reshape(2, -1, 1)
+        moved = computed(state << top | byte << start & (1 << top) - 1)
+        return moved ^ computed(state << top) * (start > 0)
 
     def looked_up(keys: Array) -> Array:
+        """Each register moves by itself, so each byte of a state adds its own part to the next."""
         meter.spend(cost(5 * len(starts), len(keys) * letters), SEARCHING)
         rows = ((keys[:, 0] >> top << width) + (keys[:, 0] >> s & (1 << width) - 1) for s in starts)
-        parts = (tables[:, k].reshape(-1, letters, 1).take(row, 0) for k, row in enumerate(rows))
+        parts = (table_for(start).take(row, 0) for start, row in zip(starts, rows, strict=True))
         following: Array = reduce(np.bitwise_xor, parts)
         return following
 
-    keys, table = explore(Space(1, len(left) << top, letters, looked_up), meter)
+    move = looked_up if left.size <= _FEW_MOVES else computed
+    keys, table = explore(Space(1, len(left) << top, letters, move), meter)
     return table, keys[:, 0] >> top, unpacked(keys[:, 0])
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from uhatlib._support.equal_rows import classify
 from uhatlib.boolean.nodes import Node, postorder
 from uhatlib.budget import Meter
 from uhatlib.engine import automata, signals
-from uhatlib.engine.arrays import Array, compute, cost, cost_on, integers
+from uhatlib.engine.arrays import Array, compute, cost, cost_on, integers, look_up, small_rows
 from uhatlib.engine.automata import Automaton
 from uhatlib.engine.bimachines import Bimachine, Reader, Readers, reversal, scan
 from uhatlib.engine.registers import head_registers
@@ -18,6 +19,7 @@ from uhatlib.engine.scores import Row
 from uhatlib.engine.signals import HeadSpec, Verdict
 
 _DOING = "labelling positions"
+_FEW_CELLS = 200_000
 
 
 class Evaluator:
@@ -36,18 +38,18 @@ class Evaluator:
         self._uses = Counter(arg for node in self._nodes for arg in node.args)
         self._letter, self._first_token = automata.letters_of(self._nodes, tokens)
         self._readers = Readers(len(self._first_token), meter)
-        self._done: dict[Node, Any] = {}  # a bimachine, or a list for a head's values
+        self._machines: dict[Node, Any] = {}  # a bimachine, or a list for a head's values
         self._is_reduced: set[Node] = set()
-        self._age, self._next = {node: k for k, node in enumerate(self._nodes)}, 0
+        self._age, self.done = {node: k for k, node in enumerate(self._nodes)}, 0
 
     def rows(self) -> tuple[Bimachine, list[Row]]:
         """As `_kinds`, for the signal; or for its arguments, if its operator is "all"."""
-        for node in self._nodes[self._next : -1]:
-            self._done[node], self._next = self._evaluate(node), self._next + 1
+        for node in self._nodes[self.done : -1]:
+            self._machines[node], self.done = self._evaluate(node), self.done + 1
             for arg in node.args:
                 self._uses[arg] -= 1
                 if not self._uses[arg]:
-                    del self._done[arg]
+                    del self._machines[arg]
         return self._kinds(self._nodes[-1].args)
 
     def automaton(self) -> Automaton:
@@ -74,7 +76,7 @@ class Evaluator:
         self._meter.spend(12, _DOING)
         trivial = self._readers.trivial
         if node.op == "part":
-            part: Bimachine = self._done[node.args[0]][node.label]
+            part: Bimachine = self._machines[node.args[0]][node.label]
             return part
         if node.op == "fused":
             return self._head(node.label, node.args)
@@ -89,30 +91,35 @@ class Evaluator:
         return Bimachine(left, compute(node, args), right)
 
     def _aligned(self, nodes: Sequence[Node]) -> tuple[Reader, list[Array], Reader]:
-        """The nodes' values on one pair of automata. They are minimised only to make a product."""
-        machines = [self._done[node] for node in nodes]
+        """The nodes' values on one pair of automata. They are minimised if that pair is costly."""
+        machines = [self._machines[node] for node in nodes]
         for node in sorted(nodes, key=self._age.__getitem__):
             first = max(machines, key=lambda machine: machine.values.size)
-            if all(first.left.with_(m.left) and first.right.with_(m.right) for m in machines):
+            cells = prod(map(max, zip(*(m.values.shape for m in machines), strict=True)))
+            at_hand = (first.left.with_(m.left) and first.right.with_(m.right) for m in machines)
+            if all(at_hand) and cells <= max(first.values.size, _FEW_CELLS):
                 break
             self._reduce(node)
-            machines = [self._done[node] for node in nodes]
+            machines = [self._machines[node] for node in nodes]
         left, right = (self._readers.finest([m[side] for m in machines]) for side in (0, 2))
         cells = left.table.size * len(right.table)
-        self._meter.hold(0, cells * (24 + len(nodes) + len(self._done) // 4), _DOING)
+        self._meter.hold(0, cells * (24 + len(nodes) + len(self._machines) // 4), _DOING)
         of_large_numbers = cost_on((machine.values for machine in machines), 0, 0.1)
         self._meter.spend(cost(2 * len(nodes), cells // 2) + of_large_numbers, _DOING)
         return left, [machine.values_on(left, right) for machine in machines], right
 
     def _reduce(self, node: Node) -> None:
         if node not in self._is_reduced:
-            self._done[node] = self._readers.reduced(self._done[node])
+            self._machines[node] = self._readers.reduced(self._machines[node])
             self._is_reduced.add(node)
 
     def _kinds(self, nodes: Sequence[Node]) -> tuple[Bimachine, list[Row]]:
         """The distinct rows of values that the nodes take, and a bimachine for a row's number."""
         left, columns, right = self._aligned(nodes)
         shape = (*left.table.shape, len(right.table))
+        self._meter.spend(cost(30, prod(shape) // 4) + cost_on(columns, 3, 2), _DOING)
+        if small := small_rows(columns):
+            return Bimachine(left, np.broadcast_to(small[0], shape), right), small[1]
         columns = [np.broadcast_to(column, shape).ravel() for column in columns]
         self._meter.spend(cost(30, columns[0].size) + cost_on(columns, 10, 2), _DOING)
         kind, members = classify(self._meter.timed(columns, _DOING), columns[0].size)
@@ -127,7 +134,7 @@ class Evaluator:
         queries, keys, values = spec.split(args)
         groups, found = defaultdict(list), dict[Node, Bimachine]()
         for value in values:
-            groups[self._done[value][::2]].append(value)
+            groups[self._machines[value][::2]].append(value)
         for group in groups.values():
             inputs = [*queries, *keys, *group]
             varying = {node for node in inputs if node.op not in ("constant", "token")}
@@ -140,14 +147,14 @@ class Evaluator:
             table, old, held = scan(machine, head.code, head.beats, self._meter, head.asked)
             self._meter.spend(cost(3 + len(group), table.size * len(held[0])), _DOING)
             self._meter.hold(0, table.size * len(held[0]) * (24 + len(group)), _DOING)
-            numbers, before = head.value[np.arange(held.shape[2]), held], machine.right.table.T
+            before = machine.right.table.T
             if held.shape[2] == 1:
-                numbers = numbers[..., 0].take(before, axis=1)
-            else:
-                states = np.arange(len(held))[:, None, None]
-                numbers = numbers[states, before, head.asked[machine.values[old]]]
+                numbers = look_up(head.value[0], held[..., 0]).take(before, axis=1)
+            else:  # each position reads the register that its query names
+                asked, states = head.asked[machine.values[old]], np.arange(len(held))[:, None, None]
+                numbers = head.value[asked, held[states, before, asked]]
             left = self._readers.of(table, (machine.left, old))
             for value, column in zip(group, zip(*head.values, strict=True), strict=True):
-                part = Bimachine(left, integers(column).take(numbers), machine.right)
+                part = Bimachine(left, look_up(integers(column), numbers), machine.right)
                 found[value] = part if spec.backwards else part.mirrored()
         return [found[value] for value in values]

@@ -110,5 +110,6 @@ def head_registers(spec: HeadSpec, rows: Sequence[Row], meter: Meter) -> HeadReg
         register = Register(list(map(fewest_levels(candidates).get, candidates)), spec.near)
         code[c, :-1], beats[c, :-1] = register.code, register.beats
         held[c, : len(register.value)] = register.value
+    held = held.astype(np.min_scalar_type(len(values)))
     class_of = np.array([classes[ranked[query]] for query in asked])
     return HeadRegisters(class_of, code.T[kind], beats.T[kind], held, list(values))

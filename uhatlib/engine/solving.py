@@ -219,4 +219,12 @@ class _Left:
             accepts, edges = pruning.explore(abstraction)
             return automata.from_edges(letter, edges, accepts.astype(np.int8), meter)
 
+        # Tables that read tables have far more contents than matter. So once the search proves
+        # long, bimachines go on for as long as each turn sees them through a head.
+        steps, done = SHORT_TURN // 3, -1
+        if form.queries and (found := turn(plain, SHORT_TURN, meter)):
+            return found[0]
+        while form.queries and done < (done := self._evaluator.done):
+            if found := turn(self._evaluator.automaton, steps := 3 * steps, meter):
+                return found[0]
         return self._search(form, plain, pruned)
