@@ -6,6 +6,7 @@ import statistics
 import time
 
 from benchmarks.report import table
+from uhatbook.chapters.chain_of_thought.simulator import first_row, turing
 from uhatlib import decoder, tiling
 
 # A binary counter, lowest bit first. It marks the left end, and never halts.
@@ -35,8 +36,8 @@ def parity(length):
 
 
 def machine(steps):
-    prompt, length = decoder.first_row(COUNTER), sum(range(3, steps + 3))
-    written = list(itertools.islice(decoder.turing(COUNTER).stream(prompt, length), length))
+    prompt, length = first_row(COUNTER), sum(range(3, steps + 3))
+    written = list(itertools.islice(turing(COUNTER).stream(prompt, length), length))
     *_, last = itertools.islice(COUNTER.run(cells=steps + 1), steps + 1)
     assert " ".join(written).endswith(f"| {last} |")
     return len(prompt) + length

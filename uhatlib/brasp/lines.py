@@ -1,7 +1,5 @@
 """The two kinds of line in a program, and how they are written."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Writing a program in Python, in nearly the paper's notation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partialmethod

@@ -175,7 +175,8 @@ def scan(
     def table_for(start: int) -> Array:
         state, byte = np.indices((len(left), 1 << width), np.int64).reshape(2, -1, 1)
         moved = computed(state << top | byte << start & (1 << top) - 1)
-        return moved ^ computed(state << top) * (start > 0)
+        own_part: Array = moved ^ computed(state << top) * (start > 0)
+        return own_part
 
     def looked_up(keys: Array) -> Array:
         """Each register moves by itself, so each byte of a state adds its own part to the next."""

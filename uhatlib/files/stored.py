@@ -14,7 +14,7 @@ from typing import cast
 from uhatlib.files import from_json
 from uhatlib.uhat import UHAT
 
-TRAINING_LENGTH, _ROUNDS = 4, 4
+_ROUNDS = 4
 
 
 @lru_cache(maxsize=1)

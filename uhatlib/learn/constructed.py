@@ -3,8 +3,6 @@
 Shapes: b is the batch, t the position, d the dimension, s the state, w the window.
 """
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch import Tensor, nn

@@ -1,7 +1,5 @@
 """The RNN as a model: an embedding, one step, a start vector and an acceptance vector."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The expression as a model: its text, its definition and its fast path."""
 
-from __future__ import annotations
-
 import math
 import operator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Turing machines, and tiles whose only tilings are a machine's accepting run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 

@@ -17,13 +17,7 @@ from uhatlib.model import Model, check_model
 from uhatlib.rnn import RNN
 from uhatlib.starfree import Expression
 from uhatlib.translate import brasp_to_ltl, dfa_to_ltl, rnn_to_dfa, starfree_to_dfa, uhat_to_ltl
-from uhatlib.translate.adapters import (
-    brasp_to_signal,
-    dfa_to_signal,
-    ltl_to_signal,
-    signal_to_dfa,
-    uhat_to_signal,
-)
+from uhatlib.translate.adapters import brasp_to_signal, dfas, ltl_to_signal, uhat_to_signal
 from uhatlib.uhat import UHAT
 from uhatlib.words import Alphabet
 
@@ -46,7 +40,7 @@ def as_dfa(model: Model, meter: Meter) -> DFA:
     if isinstance(model, RNN):
         return rnn_to_dfa.translate(model, meter)
     check_model(model)
-    return signal_to_dfa.translate(as_verdict(model, model.alphabet, meter), model.alphabet, meter)
+    return dfas.from_verdict(as_verdict(model, model.alphabet, meter), model.alphabet, meter)
 
 
 def unfold(model: Model, meter: Meter) -> Unfolding | None:
@@ -65,7 +59,7 @@ def as_verdict(model: Model, alphabet: Alphabet, meter: Meter) -> Verdict:
     if not isinstance(model, (DFA, Expression, RNN)):
         raise UhatError(f"there is no translation from {brief(model)}")
     dfa = model if isinstance(model, DFA) else as_dfa(model, meter)
-    return Verdict(dfa_to_signal.translate(dfa, alphabet), "last")
+    return dfas.to_verdict(dfa, alphabet)
 
 
 def as_signals(model: Any, alphabet: Alphabet, meter: Meter, *names: str) -> list[Node]:

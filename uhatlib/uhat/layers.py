@@ -7,8 +7,6 @@ and breaks ties to the left or to the right. The new vector is an affine map of 
 vector and the attended one. A ReLU layer has no attention, and cuts one coordinate off at 0.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property

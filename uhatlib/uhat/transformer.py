@@ -7,8 +7,6 @@ are no position embeddings: only masks and tie-breaking tell the model the order
 exact fractions, so a tie is really a tie.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property

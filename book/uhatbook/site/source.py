@@ -59,7 +59,8 @@ class SourceRole(ReferenceRole):
             uri = address(self.target, self.env.docname)
         except (AttributeError, ImportError) as error:
             raise ExtensionError(f"{self.env.docname}: there is no {self.target}") from error
-        return [nodes.reference("", "", nodes.literal("", self.title), refuri=uri)], []
+        title = self.title.rpartition(":")[2]  # a chapter's function, without its long path
+        return [nodes.reference("", "", nodes.literal("", title), refuri=uri)], []
 
 
 def link_from_api(domain: str, info: dict[str, str]) -> str | None:
@@ -81,7 +82,8 @@ def collect_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
 
     figures = [*ROOT.glob("book/uhatbook/figures/*.py"), *ROOT.glob("book/**/figures.py")]
     library = sorted(
-        [*ROOT.glob("uhatlib/**/*.py"), *figures], key=lambda path: (path.parent, path.name)
+        [*ROOT.glob("uhatlib/**/*.py"), *figures, *ROOT.glob("book/uhatbook/**/simulator.py")],
+        key=lambda path: (path.parent, path.name),
     )
     # Not every test: those of the exercises and assignments give answers away.
     cited = "".join(path.read_text("utf-8") for path in Path(app.srcdir).glob("book/*.md"))

@@ -5,7 +5,7 @@ None of this is in the papers: it is what makes `verify` and `to_dfa` fast.
 ===============  ===========================================================
 ..._to_signal    a model as the engine's input, of linear size
 signal_to_brasp  decision diagrams as a program; exponential
-signal_to_dfa    the engine's minimal automaton; doubly exponential
+dfas             a DFA's run; the minimal automaton, doubly exponential
 truths           Boolean expressions as signals, for formulas and programs
 ===============  ===========================================================
 """

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from uhatbook.chapters.chain_of_thought.example import PARITY, configurations, read_machine
+from uhatbook.chapters.chain_of_thought.simulator import first_row, turing
 from uhatbook.figures.scene import (
     BAD,
     GOOD,
@@ -119,8 +120,8 @@ def simulating(form: Form) -> Scene:
             raise UhatError("on this tape the machine rejects at once, so there is no row to show")
         return tape
 
-    prompt = decoder.first_row(machine, form.text("tape", "Input", read_tape))
-    model, text = decoder.turing(machine), list(prompt)
+    prompt = first_row(machine, form.text("tape", "Input", read_tape))
+    model, text = turing(machine), list(prompt)
     for token in model.stream(prompt):
         if text.count("|") == _ROWS + 2 and token not in ("YES", "NO"):
             break

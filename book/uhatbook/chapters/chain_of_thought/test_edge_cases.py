@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from uhatbook.chapters.chain_of_thought.simulator import first_row, turing
 from uhatlib import decoder
 from uhatlib.tiling import TuringMachine
 
@@ -9,8 +10,8 @@ from uhatlib.tiling import TuringMachine
 def test_falling_off_rejects_even_into_the_accepting_state() -> None:
     for move, answer in [("L", "NO"), ("S", "YES"), ("R", "YES")]:
         machine = TuringMachine({("A", "1"): ("Y", "1", move)}, start="A", accept="Y")
-        prompt = decoder.first_row(machine, "1")
-        assert decoder.turing(machine).generate(prompt, limit=50)[-1] == answer
+        prompt = first_row(machine, "1")
+        assert turing(machine).generate(prompt, limit=50)[-1] == answer
 
 
 def test_a_head_that_sees_itself_cannot_notice_a_doubled_token() -> None:

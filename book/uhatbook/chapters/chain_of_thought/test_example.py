@@ -13,6 +13,7 @@ from uhatbook.chapters.chain_of_thought.example import (
     read_machine,
 )
 from uhatbook.chapters.chain_of_thought.exercises import tokens_written
+from uhatbook.chapters.chain_of_thought.simulator import first_row, turing
 from uhatlib import decoder, ltl
 from uhatlib.errors import UhatError
 from uhatlib.tiling import TuringMachine
@@ -49,25 +50,25 @@ def test_five_heads_write_the_configurations():
         wanted = [token for row in rows[1:] for token in (*row, "|")]
         if len(rows) < 7:
             wanted.append("YES" if has_accepted(machine, rows[-1]) else "NO")
-        model = decoder.turing(machine)
-        assert list(islice(model.stream(decoder.first_row(machine, tape)), len(wanted))) == wanted
+        model = turing(machine)
+        assert list(islice(model.stream(first_row(machine, tape)), len(wanted))) == wanted
         assert model.size().heads == 5
 
 
 def test_a_decoder_answers_only_if_its_machine_stops():
     machine = read_machine("A 1 -> Y 1 S, A 0 -> A 0 S")
-    model = decoder.turing(machine)
-    assert model.accepts(decoder.first_row(machine, "1"))
+    model = turing(machine)
+    assert model.accepts(first_row(machine, "1"))
     with pytest.raises(UhatError, match="limit"):
-        model.generate(decoder.first_row(machine, "0"), limit=200)
+        model.generate(first_row(machine, "0"), limit=200)
 
 
 def test_the_numbers_in_the_prose():
     run = decoder.parity().trace("1101=O")
     assert list(run.heads["read"][5].scores.values()) == [3, 4, 3, 0, -5, -12]
     machine = read_machine(PARITY)
-    prompt = decoder.first_row(machine, "1101")
-    text = [*prompt, *decoder.turing(machine).generate(prompt)]
+    prompt = first_row(machine, "1101")
+    text = [*prompt, *turing(machine).generate(prompt)]
     assert len(text) - len(prompt) == tokens_written(4, 5) == 41
     assert [j for j, token in enumerate(text[:14], 1) if token == "|"] == [1, 6, 12]
     assert (text[7:10], text[14]) == (["O:1", "0", "1"], "E:0")
