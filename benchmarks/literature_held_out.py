@@ -1,161 +1,184 @@
 """Five families like those of `literature.py`, held out: the verifier is not to be tuned on them.
 
-A seeded shuffle split the ten, before any was timed.
-
 Each function returns a model and its definition, a function of a non-empty tuple of tokens.
 """
 
-import re
 from functools import reduce
-from itertools import product
 from operator import and_, or_
 
 from uhatlib import brasp, ltl
-from uhatlib.brasp import all_of, any_of, i, iff, j, leftmost, rightmost
-from uhatlib.ltl import F, G, P, S, U, Y
+from uhatlib.brasp import all_of, any_of, i, j, leftmost, rightmost
+from uhatlib.ltl import F, G, H, S
 
 
-def addition(n):
-    """True sums x+y=z of three n-bit numbers, highest bit first. Heads that look left fetch the
-    summands' bits, and one that looks right finds the carry."""
-    p = brasp.Builder("01+=")
+def formula_value(n):
+    """True Boolean formulas in prefix notation, with operators nested at most n deep. In each
+    round, an operator looks right for its operands' values, and they look left to be used up."""
+    p = brasp.Builder("01!&|")
+    not_, both, either = (p[f"Q_{token}"] for token in "!&|")
+    p.live_0 = all_of([])
+    p.known_0 = p.Q_0(i) | p.Q_1(i)
+    p.true_0 = p.Q_1(i)
 
-    def delayed(name, vector):
-        """The vector, n + 1 positions later."""
-        for k in range(n + 1):
-            p[f"{name}_{k}"] = rightmost(j < i, True, value=vector(j), default=False)
-            vector = p[f"{name}_{k}"]
-        return vector
+    def line(name, k, definition):
+        p[f"{name}_{k}"] = definition
+        return p[f"{name}_{k}"]
 
-    plus, equals, z = p["Q_+"], p["Q_="], p.Q_1
-    y = delayed("y", z)
-    x = delayed("x", y)
+    live, known, true = p.live_0, p.known_0, p.true_0
+    for k in range(1, n + 1):
+        has_x = line("has_x", k, leftmost(j > i, live(j), value=known(j), default=False))
+        has_y = line("has_y", k, leftmost(j > i, live(j), value=has_x(j), default=False))
+        x = line("x", k, leftmost(j > i, live(j), value=true(j), default=False))
+        y = line("y", k, leftmost(j > i, live(j), value=x(j), default=False))
+        fires = line("fires", k, ~known(i) & has_x(i) & (not_(i) | has_y(i)))
+        takes_two = fires(j) & ~not_(j)
+        awaits_y = line("awaits_y", k, rightmost(j < i, live(j), value=takes_two, default=False))
+        used = line("used", k, rightmost(j < i, live(j), fires(j) | awaits_y(j), default=False))
+        result = (not_(i) & ~x(i)) | (both(i) & x(i) & y(i)) | (either(i) & (x(i) | y(i)))
+        live = line("live", k, live(i) & ~used(i))
+        known = line("known", k, known(i) | fires(i))
+        true = line("true", k, true(i) | (fires(i) & result))
+    # Nothing uses up the first position, so it must be the only one that is left.
     p.first = rightmost(j < i, True, value=False, default=True)
-    p.last = leftmost(j > i, True, value=False, default=True)
-    starts = [p.first]
-    for name in ("second", "third", "fourth"):
-        starts.append(delayed(name, starts[-1]))
-    p.plus_fits = leftmost(j > i, True, value=iff(plus(i), starts[1](j)), default=~plus(i))
-    p.equals_fits = leftmost(j > i, True, value=iff(equals(i), starts[2](j)), default=~equals(i))
-    p.length_fits = iff(p.last(i), p[f"fourth_{n - 2}"](i) if n > 1 else starts[2](i))
-    p.in_sum = rightmost(j < i, equals(j), value=True, default=False)
-    p.carry = leftmost(j > i, iff(x(j), y(j)), value=x(j), default=False)
-    # The column of the equals sign holds three zeros, so it forbids a carry out of the highest bit.
-    adds_up = iff(z(i), iff(iff(x(i), y(i)), p.carry(i)))
-    shaped = p.plus_fits(i) & p.equals_fits(i) & p.length_fits(i)
-    p.fine = shaped & ((p.in_sum(i) | equals(i)) >> adds_up)
+    p.accept = rightmost(j <= i, live(j), value=p.first(j) & true(j), default=False)
+
+    def definition(word):
+        stack = []  # the value and the depth of each formula
+        for token in reversed(word):
+            if token in "01":
+                stack.append((token == "1", 0))
+                continue
+            arity = 1 if token == "!" else 2
+            if len(stack) < arity:
+                return False
+            values, depths = zip(*(stack.pop() for _ in range(arity)), strict=True)
+            value = {"!": not values[0], "&": all(values), "|": any(values)}[token]
+            stack.append((value, max(depths) + 1))
+        return len(stack) == 1 and stack[0][0] and stack[0][1] <= n
+
+    return p.build(), definition
+
+
+def hanoi(n):
+    """Plans for the towers of Hanoi that take n discs from peg a to peg c, in past operators alone.
+    The token 0b moves the smallest disc to peg b."""
+    pegs = "abc"
+    tokens = [f"{disc}{peg}" for disc in range(n) for peg in pegs]
+    move = dict(zip(tokens, ltl.atoms(tokens, at="last"), strict=True))
+    rules, goals, smaller = [], [], []
+    for disc in range(n):
+        to = {peg: move[f"{disc}{peg}"] for peg in pegs}
+        moves = reduce(or_, to.values())
+        # Where the disc is before the current move.
+        on = {peg: S(~moves, to[peg]) for peg in "bc"}
+        on["a"] = ~on["b"] & ~on["c"]
+        for peg in pegs:
+            rules.append(to[peg] >> ~on[peg])
+            if smaller:
+                covered = reduce(or_, (other[peg] for other in smaller))
+                rules.append((to[peg] | (moves & on[peg])) >> ~covered)
+        goals.append(to["c"] | (~moves & on["c"]))
+        smaller.append(on)
+
+    def definition(word):
+        places = ["a"] * n
+        for token in word:
+            disc, peg = int(token[:-1]), token[-1]
+            if places[disc] == peg or {places[disc], peg} & set(places[:disc]):
+                return False
+            places[disc] = peg
+        return set(places) == {"c"}
+
+    return H(reduce(and_, rules)) & reduce(and_, goals), definition
+
+
+def lift(n):
+    """A lift starts at floor 0 of n + 1 and moves a floor at a time. Its door opens only where a
+    call is waiting, it leaves no floor where one is, and every call is served in the end."""
+    floors = range(n + 1)
+    tokens = [f"{kind}{k}" for kind in ("to", "call") for k in floors]
+    *atoms, opens = ltl.atoms([*tokens, "open"], at="first")
+    to, call = atoms[: n + 1], atoms[n + 1 :]
+    moves = reduce(or_, to)
+    # Where the lift is before the current token.
+    at = [S(~moves, arrives) for arrives in to[1:]]
+    at.insert(0, ~reduce(or_, at))
+    rules = []
+    for k in floors:
+        served = opens & at[k]
+        waiting = S(~served, call[k])
+        rules.append(to[k] >> reduce(or_, (at[m] for m in floors if abs(m - k) == 1)))
+        rules.append(served >> waiting)
+        rules.append((at[k] & waiting) >> ~moves)
+        rules.append(call[k] >> F(served))
+
+    def definition(word):
+        here, calls = 0, set()
+        for token in word:
+            if token.startswith("call"):
+                calls.add(int(token.removeprefix("call")))
+            elif token == "open":
+                if here not in calls:
+                    return False
+                calls.remove(here)
+            else:
+                there = int(token.removeprefix("to"))
+                if abs(there - here) != 1 or here in calls:
+                    return False
+                here = there
+        return not calls
+
+    return reduce(and_, map(G, rules)), definition
+
+
+def rule_110(n):
+    """Rows of cells, with dead ones beyond both ends, that have no three live cells side by side
+    after n steps of the cellular automaton Rule 110. Each step looks at both neighbours."""
+    p = brasp.Builder("01")
+
+    def neighbourhood(k, cell):
+        p[f"left_{k}"] = rightmost(j < i, True, value=cell(j), default=False)
+        p[f"right_{k}"] = leftmost(j > i, True, value=cell(j), default=False)
+        return p[f"left_{k}"](i), cell(i), p[f"right_{k}"](i)
+
+    left, centre, right = neighbourhood(0, p.Q_1)
+    for k in range(1, n + 1):
+        p[f"cell_{k}"] = (centre | right) & ~(left & centre & right)
+        left, centre, right = neighbourhood(k, p[f"cell_{k}"])
+    p.crowded = left & centre & right
+    p.accept = rightmost(j <= i, p.crowded(j), value=False, default=True)
+
+    def definition(word):
+        row = "".join(word)
+        for _ in range(n):
+            padded = f"0{row}0"
+            row = "".join(str(110 >> int(padded[k : k + 3], 2) & 1) for k in range(len(row)))
+        return "111" not in row
+
+    return p.build(), definition
+
+
+def sorted_set(n):
+    """Words x=y over n keys, in which y lists the keys of x once each, in increasing order. A key
+    of x looks right for its copy, and a key of y looks left for its source."""
+    keys = [f"k{k}" for k in range(n)]
+    p = brasp.Builder([*keys, "="])
+    equals, is_key = p["Q_="], [p[f"Q_{key}"] for key in keys]
+    same = any_of(key(i) & key(j) for key in is_key)
+    smaller = any_of(is_key[k](i) & is_key[m](j) for k in range(n) for m in range(k))
+    p.output = rightmost(j < i, equals(j), value=True, default=False)
+    p.copied = leftmost(j > i, same & p.output(j), value=True, default=False)
+    p.sourced = rightmost(j < i, same & ~p.output(j), value=True, default=False)
+    p.rises = rightmost(j < i, True, value=equals(j) | smaller, default=False)
+    as_input, as_output = equals(i) | p.copied(i), p.sourced(i) & p.rises(i)
+    p.fine = (~p.output(i) & as_input) | (p.output(i) & as_output)
     p.accept = rightmost(j <= i, ~p.fine(j), value=False, default=True)
 
     def definition(word):
-        number = f"([01]{{{n}}})"
-        found = re.fullmatch(rf"{number}\+{number}={number}", "".join(word))
-        return bool(found) and int(found[1], 2) + int(found[2], 2) == int(found[3], 2)
-
-    return p.build(), definition
-
-
-def agrees_with_first(n):
-    """A token is n + 1 bits, and one that agrees with the first token on the last n agrees on all.
-    The past operators make this formula short."""
-    tokens = ["v" + "".join(bits) for bits in product("01", repeat=n + 1)]
-    atoms = dict(zip(tokens, ltl.atoms(tokens, at="first"), strict=True))
-    anything = atoms[tokens[0]] | ~atoms[tokens[0]]
-
-    def agrees(k):
-        bit = reduce(or_, (atom for token, atom in atoms.items() if token[k + 1] == "1"))
-        initially = bit & ~Y(anything)
-        return bit.iff(initially | P(initially))
-
-    def definition(word):
-        return all(token == word[0] for token in word if token[2:] == word[0][2:])
-
-    return G(reduce(and_, map(agrees, range(1, n + 1))) >> agrees(0)), definition
-
-
-def induction_hops(n):
-    """n hops from the last position end on an a. A hop goes to the position just after the latest
-    earlier copy of the current token, as an induction head does."""
-    p = brasp.Builder("abc")
-    for token in "abc":
-        p[f"after_{token}"] = rightmost(j < i, True, value=p[f"Q_{token}"](j), default=False)
-    follows_copy = any_of(p[f"Q_{token}"](i) & p[f"after_{token}"](j) for token in "abc")
-    reaches = p.Q_a
-    for k in range(1, n + 1):
-        p[f"hop_{k}"] = rightmost(j <= i, follows_copy, value=reaches(j), default=False)
-        reaches = p[f"hop_{k}"]
-
-    def definition(word):
-        here = len(word) - 1
-        for _ in range(n):
-            copies = [k for k in range(here) if word[k] == word[here]]
-            if not copies:
-                return False
-            here = copies[-1] + 1
-        return word[here] == "a"
-
-    return p.build(), definition
-
-
-def scoped_chains(n):
-    """Chain patterns in the scope "between q and r": each p there has the chain abab… of n tokens
-    before it, since the latest q, and the chain baba… after it, before the next r."""
-    a, b, p, q, r = ltl.atoms("abpqr", at="first")
-    causes, effects = ("ab" * n)[:n], ("ba" * n)[:n]
-    atom = {"a": a, "b": b}
-
-    def chain(operator, bound, tokens):
-        """The tokens are met in turn, going away from here, before the bound is."""
-        innermost = operator(~bound, atom[tokens[-1]])
-        return reduce(lambda rest, t: operator(~bound, atom[t] & rest), tokens[-2::-1], innermost)
-
-    in_scope = S(~r, q) & F(r)
-    formula = G((p & in_scope) >> (chain(S, q, causes[::-1]) & chain(U, r, effects)))
-
-    def definition(word):
-        def has(tokens, text):
-            rest = iter(text)
-            return all(token in rest for token in tokens)
-
-        for closed in "".join(word).split("r")[:-1]:
-            for k, token in enumerate(closed):
-                _, opened, since = closed[:k].rpartition("q")
-                if (
-                    token == "p"
-                    and opened
-                    and not (has(causes, since) and has(effects, closed[k:]))
-                ):
-                    return False
-        return True
-
-    return formula, definition
-
-
-def typed_dyck(n):
-    """Dyck-(2, n): balanced round and square brackets, nested at most n deep. Each round looks both
-    ways, and strikes out the innermost pairs."""
-    pairs = {"(": ")", "[": "]"}
-    p = brasp.Builder("()[]")
-    kinds = [(p[f"Q_{opening}"], p[f"Q_{closing}"]) for opening, closing in pairs.items()]
-    opens = any_of(opening(i) & closing(j) for opening, closing in kinds)
-    closes = any_of(opening(j) & closing(i) for opening, closing in kinds)
-    p.left_0 = all_of([])
-    for k in range(1, n + 1):
-        left = p[f"left_{k - 1}"]
-        p[f"opens_{k}"] = leftmost(j > i, left(j), value=opens, default=False)
-        p[f"closes_{k}"] = rightmost(j < i, left(j), value=closes, default=False)
-        p[f"left_{k}"] = left(i) & ~p[f"opens_{k}"](i) & ~p[f"closes_{k}"](i)
-    p.accept = rightmost(j <= i, p[f"left_{n}"](j), value=False, default=True)
-
-    def definition(word):
-        awaited = []
-        for token in word:
-            if token in pairs:
-                awaited.append(pairs[token])
-            elif not awaited or awaited.pop() != token:
-                return False
-            if len(awaited) > n:
-                return False
-        return not awaited
+        if word.count("=") != 1:
+            return False
+        middle = word.index("=")
+        return list(word[middle + 1 :]) == sorted(set(word[:middle]), key=keys.index)
 
     return p.build(), definition
 
@@ -163,18 +186,18 @@ def typed_dyck(n):
 # Chosen by MONA's time on `exchange.to_mona(model)` alone. The aim is 0.15 to 0.4 s for the
 # smaller and 1 to 5 s for the larger; where the time jumps over a range, the nearest size is taken.
 SIZES = {
-    addition: (4, 5),
-    agrees_with_first: (11, 12),
-    induction_hops: (8, 10),
-    scoped_chains: (19, 22),
-    typed_dyck: (8, 10),
+    formula_value: (6, 7),
+    hanoi: (6, 8),
+    lift: (6, 7),
+    rule_110: (10, 13),
+    sorted_set: (8, 9),
 }
 
 # A word that each family accepts at n = 3, from which the tests find others.
 EXAMPLES = {
-    addition: "0 1 1 + 0 1 1 = 1 1 0",
-    agrees_with_first: "v0101 v1100 v0101",
-    induction_hops: "b a b c a b a a",
-    scoped_chains: "q a b a p b a b r",
-    typed_dyck: "( [ ( ) ] [ ] ) [ ]",
+    formula_value: "& | 0 ! 0 ! & 1 0",
+    hanoi: "0c 1b 0b 2c 0a 1c 0c",
+    lift: "call2 to1 call0 to2 open call3 to3 open to2 to1 to0 open",
+    rule_110: "0 0 0 1 0 0 1 0",
+    sorted_set: "k2 k0 k2 k1 k0 = k0 k1 k2",
 }

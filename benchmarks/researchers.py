@@ -7,7 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import literature, literature_held_out
+from benchmarks import literature, literature_held_out, literature_more
 from benchmarks.peer_encodings import ROOMY
 from benchmarks.peer_runs import SECONDS, Result, measure, mona, ours
 from benchmarks.report import table, timed
@@ -83,8 +83,9 @@ def researchers():
     header = ["Problem", "States", "Program", "Weights", "Command", "MONA", "MONA ÷ program"]
     depths = (16, 21, 24, 28, 32)
     table("Brackets", header, (beside_mona(f"`dyck({n})`", gallery.dyck(n).model) for n in depths))
-    for title, module in ("For tuning", literature), ("Held out", literature_held_out):
-        cases = ((family, n) for family, sizes in module.SIZES.items() for n in sizes)
+    tuned = literature.SIZES | literature_more.SIZES
+    for title, families in ("For tuning", tuned), ("Held out", literature_held_out.SIZES):
+        cases = ((family, n) for family, sizes in families.items() for n in sizes)
         table(title, header, (beside_mona(f"`{f.__name__}({n})`", f(n)[0]) for f, n in cases))
     cases = [(30, ()), (100, ()), (100, ("t57",)), (100, [f"t{k}" for k in range(100)])]
     header = ["Tokens", "Wrong lines", "Answer", "Library", "Command"]

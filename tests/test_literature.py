@@ -5,12 +5,12 @@ from itertools import count, product, takewhile
 
 import pytest
 
-from benchmarks import literature, literature_held_out
+from benchmarks import literature, literature_held_out, literature_more
 
 # Cases are numbered, so that a test run does not name the held-out families.
 CASES = [
     pytest.param(family, module.EXAMPLES[family], id=f"{module.__name__}-{number}")
-    for module in (literature, literature_held_out)
+    for module in (literature, literature_more, literature_held_out)
     for number, family in enumerate(module.SIZES)
 ]
 
