@@ -15,10 +15,10 @@ from uhatlib.engine import automata, bimachines, exploring, pruning, signals, st
 from uhatlib.engine.abstraction import Abstraction
 from uhatlib.engine.automata import Automaton
 from uhatlib.engine.brute_force import BruteForce
-from uhatlib.engine.cases import Cases
+from uhatlib.engine.cases import Cases, with_searches_split
 from uhatlib.engine.evaluating import Evaluator
 from uhatlib.engine.machine import RegisterMachine
-from uhatlib.engine.matching import Matcher
+from uhatlib.engine.matching import no_word
 from uhatlib.engine.merging import merged
 from uhatlib.engine.network import Compiler
 from uhatlib.engine.parts import ProductBuilder
@@ -91,8 +91,9 @@ def test_the_reversal_of_the_mirror_image(seed):
 
 def by_cases(verdict, tokens=3, meter=None):
     """Split as far as it goes, and solve what is left by its automaton."""
-    if (cases := Cases(verdict, tokens, by_cases, Meter(Budget()))).splits:
-        return cases.shortest()
+    cases = Cases(verdict, tokens, Meter(Budget()))
+    if cases.helps or verdict.signal.op == "|":
+        return cases.shortest(by_cases)
     found = by_bimachines(signals.at_an_end(verdict), tokens)
     table = found.table[:, found.letter]
     word = dfa_from_table(ABC[:tokens], table, found.output == 1).shortest_word()
@@ -121,9 +122,40 @@ def test_cases_at_any_position(seed):
     assert spelt(by_cases(verdict), range(3)) == textbook.shortest_word(somewhere)
 
 
+def searching_with_tables(seed):
+    """Some position, or every one, passes a test that looks its token up on both sides."""
+    rng = random.Random(seed)
+    same, found = "Q_a(i) & Q_a(j) | Q_b(i) & Q_b(j)", rng.randint(0, 1)
+    masks, (x, y) = ["j<i", "j>i", "j<=i", "j>=i", "all"], rng.choices(["", "!"], k=2)
+    lines = [
+        f"P(i) := {rng.choice(TIES)} [{rng.choice(masks)}, Q_c(j)] 1 : 0",
+        f"L(i) := {rng.choice(TIES)} [j<i, {same}] P(j) : {rng.randint(0, 1)}",
+        f"R(i) := {rng.choice(TIES)} [j>i, ({same}) & {x}P(j)] 1 : 0",
+        f"T(i) := L(i) {rng.choice(['&', '|'])} {y}R(i)",
+        f"Y(i) := {rng.choice(TIES)} [{rng.choice(masks[:4])}, {x}T(j)] {found} : {1 - found}",
+    ]
+    program = brasp.parse("\n".join(lines), "abc")
+    return program, [program, translate.to_uhat(program)][seed % 2]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_search_that_is_split_finds_the_same(seed):
+    program, model = searching_with_tables(seed)
+    verdict = verdict_of(model)
+    split = verdict._replace(signal=with_searches_split(verdict.signal, 3, Meter()))
+    assert as_dfa(by_bimachines(split)) == textbook.to_dfa(program)
+
+
+def test_searches_are_split_in_programs_and_in_weights():
+    given = [verdict_of(searching_with_tables(seed)[1]).signal for seed in range(40)]
+    is_split = [with_searches_split(signal, 3, Meter()) is not signal for signal in given]
+    assert sum(is_split[::2]) >= 15
+    assert sum(is_split[1::2]) >= 5
+
+
 def test_many_of_those_models_split_into_cases():
     verdicts = (verdict_of(left_looking(seed)) for seed in range(45))
-    assert sum(Cases(verdict, 3, by_cases, Meter()).splits for verdict in verdicts) >= 10
+    assert sum(Cases(verdict, 3, Meter()).helps for verdict in verdicts) >= 5
 
 
 def left_looking(seed):
@@ -215,7 +247,7 @@ def by_brute_force(signal):
 
 def are_matched(one, other):
     differ, meter = signals.apply("^", verdict_of(one).signal, verdict_of(other).signal), Meter()
-    return bool(turn(Matcher(differ, 3, meter).first_word, 10**7, meter))
+    return bool(turn(lambda: no_word(Compiler(differ, 3, meter)), 10**7, meter))
 
 
 def mutants(program):
@@ -251,7 +283,7 @@ def test_a_case_rules_out_no_length_for_the_whole_question():
 
     again = brasp.parse("Y(i) := rightmost [j<i, Q_a(i) <-> Q_a(j)] 1 : 0", "abc")
     with pytest.raises(BudgetExceeded) as refusal:
-        Cases(verdict_of(again), 3, gives_up, Meter()).shortest()
+        Cases(verdict_of(again), 3, Meter()).shortest(gives_up)
     assert "No word" not in str(refusal.value)
 
 

@@ -82,13 +82,6 @@ def grouped(owner: Array, owners: int) -> tuple[Array, Array]:
     return np.argsort(owner, kind="stable"), bounds
 
 
-def spans(bounds: Array, owners: Array) -> tuple[Array, Array]:
-    """Each place from `bounds[k]` up to `bounds[k + 1]` for the given k, and which k it is for."""
-    counts = bounds[owners + 1] - bounds[owners]
-    which = np.repeat(np.arange(len(owners)), counts)
-    return np.arange(len(which)) + (bounds[owners] + counts - np.cumsum(counts))[which], which
-
-
 class Field(NamedTuple):
     """Some bits of a key. A key is a row of 64-bit words."""
 

@@ -16,7 +16,7 @@ from uhatlib.engine.automata import Automaton
 from uhatlib.engine.bimachines import Bimachine, Reader, Readers, reversal, scan
 from uhatlib.engine.registers import head_registers
 from uhatlib.engine.scores import Row
-from uhatlib.engine.signals import HeadSpec, Verdict
+from uhatlib.engine.signals import Verdict
 
 _DOING = "labelling positions"
 _FEW_CELLS = 200_000
@@ -31,10 +31,20 @@ class Evaluator:
         # At the first position, a head with one query needs no automaton from the right.
         is_plain_head = signals.has_fixed_query(root) and not root.label.backwards
         self._runs_forwards = self._at == "first" and is_plain_head
-        if root.op != "all":
-            inputs = (*root.args, signals.HAS_PREVIOUS) if self._runs_forwards else [root]
-            root = Node("all", *inputs)
-        self._nodes = postorder(signals.fuse(root))
+        inputs = (*root.args, signals.HAS_PREVIOUS) if self._runs_forwards else [root]
+        nodes = postorder(signals.fuse(Node("all", *inputs)))
+        # What no head reads is wanted only at the output position, and nothing follows the last.
+        read = (arg for node in nodes if node.op == "fused" for arg in node.args)
+        self._everywhere = set(postorder(*read) if self._at == "last" else nodes)
+        new = {node: Node("at the end", node) for node in self._everywhere}
+        for node in (node for node in nodes if node not in new):
+            is_kept = node.op in ("fused", "part")
+            new[node] = (
+                node
+                if is_kept
+                else Node(node.op, *(new[arg] for arg in node.args), label=node.label)
+            )
+        self._nodes = postorder(new[nodes[-1]]) if self._at == "last" else nodes
         self._uses = Counter(arg for node in self._nodes for arg in node.args)
         self._letter, self._first_token = automata.letters_of(self._nodes, tokens)
         self._readers = Readers(len(self._first_token), meter)
@@ -42,19 +52,15 @@ class Evaluator:
         self._is_reduced: set[Node] = set()
         self._age, self.done = {node: k for k, node in enumerate(self._nodes)}, 0
 
-    def rows(self) -> tuple[Bimachine, list[Row]]:
-        """As `_kinds`, for the signal; or for its arguments, if its operator is "all"."""
+    def automaton(self) -> Automaton:
+        """The minimal automaton whose output is the signal's value at the output position."""
         for node in self._nodes[self.done : -1]:
             self._machines[node], self.done = self._evaluate(node), self.done + 1
             for arg in node.args:
                 self._uses[arg] -= 1
                 if not self._uses[arg]:
                     del self._machines[arg]
-        return self._kinds(self._nodes[-1].args)
-
-    def automaton(self) -> Automaton:
-        """The minimal automaton whose output is the signal's value at the output position."""
-        (left, kinds, right), rows = self.rows()
+        (left, kinds, right), rows = self._kinds(self._nodes[-1].args)
         readers, meter = self._readers, self._meter
         if self._runs_forwards:  # seen from the end, its tie-breaking is the other one
             spec = self._root.label._replace(near=not self._root.label.near)
@@ -79,7 +85,10 @@ class Evaluator:
             part: Bimachine = self._machines[node.args[0]][node.label]
             return part
         if node.op == "fused":
-            return self._head(node.label, node.args)
+            return self._head(node)
+        if node.op == "at the end":
+            left, values, _ = self._machines[node.args[0]]
+            return Bimachine(left, values[..., :1], trivial)
         if node.op == "run":
             table = node.label.table.take(node.label.letter[self._first_token], axis=1)
             return Bimachine(self._readers.of(table), node.label.output[table][..., None], trivial)
@@ -103,7 +112,7 @@ class Evaluator:
             machines = [self._machines[node] for node in nodes]
         left, right = (self._readers.finest([m[side] for m in machines]) for side in (0, 2))
         cells = left.table.size * len(right.table)
-        self._meter.hold(0, cells * (24 + len(nodes) + len(self._machines) // 4), _DOING)
+        self._meter.hold(0, cells * (4 + len(nodes) + len(self._machines) // 4), _DOING)
         of_large_numbers = cost_on((machine.values for machine in machines), 0, 0.1)
         self._meter.spend(cost(2 * len(nodes), cells // 2) + of_large_numbers, _DOING)
         return left, [machine.values_on(left, right) for machine in machines], right
@@ -120,6 +129,7 @@ class Evaluator:
         self._meter.spend(cost(30, prod(shape) // 4) + cost_on(columns, 3, 2), _DOING)
         if small := small_rows(columns):
             return Bimachine(left, np.broadcast_to(small[0], shape), right), small[1]
+        self._meter.hold(0, prod(shape) * (32 + len(columns)), _DOING)
         columns = [np.broadcast_to(column, shape).ravel() for column in columns]
         self._meter.spend(cost(30, columns[0].size) + cost_on(columns, 10, 2), _DOING)
         kind, members = classify(self._meter.timed(columns, _DOING), columns[0].size)
@@ -129,15 +139,15 @@ class Evaluator:
         kind = kind.astype(np.min_scalar_type(len(rows))).reshape(shape)
         return Bimachine(left, kind, right), rows
 
-    def _head(self, spec: HeadSpec, args: Sequence[Node]) -> list[Bimachine]:
+    def _head(self, node: Node) -> list[Bimachine]:
         """Values that have the same automata are fetched together, and others apart."""
-        queries, keys, values = spec.split(args)
+        queries, keys, values = (spec := node.label).split(node.args)
         groups, found = defaultdict(list), dict[Node, Bimachine]()
         for value in values:
             groups[self._machines[value][::2]].append(value)
         for group in groups.values():
             inputs = [*queries, *keys, *group]
-            varying = {node for node in inputs if node.op not in ("constant", "token")}
+            varying = {each for each in inputs if each.op not in ("constant", "token")}
             if len(varying) == 1:  # then what else reads it gets the smaller automata too
                 self._reduce(*varying)
             machine, rows = self._kinds(inputs)
@@ -145,16 +155,19 @@ class Evaluator:
             machine = self._readers.reduced(machine) if len(varying) > 1 else machine
             machine = machine if spec.backwards else machine.mirrored()
             table, old, held = scan(machine, head.code, head.beats, self._meter, head.asked)
-            self._meter.spend(cost(3 + len(group), table.size * len(held[0])), _DOING)
-            self._meter.hold(0, table.size * len(held[0]) * (24 + len(group)), _DOING)
-            before = machine.right.table.T
+            is_last = spec.backwards and node not in self._everywhere
+            right = self._readers.trivial if is_last else machine.right
+            before = machine.right.table.T[:, : len(right.table)]
+            self._meter.spend(cost(3 + len(group), len(held) * before.size), _DOING)
+            self._meter.hold(0, len(held) * before.size * (8 + len(group)), _DOING)
             if held.shape[2] == 1:
                 numbers = look_up(head.value[0], held[..., 0]).take(before, axis=1)
             else:  # each position reads the register that its query names
-                asked, states = head.asked[machine.values[old]], np.arange(len(held))[:, None, None]
+                asked = head.asked[machine.values[old, :, : len(right.table)]]
+                states = np.arange(len(held))[:, None, None]
                 numbers = head.value[asked, held[states, before, asked]]
             left = self._readers.of(table, (machine.left, old))
             for value, column in zip(group, zip(*head.values, strict=True), strict=True):
-                part = Bimachine(left, look_up(integers(column), numbers), machine.right)
+                part = Bimachine(left, look_up(integers(column), numbers), right)
                 found[value] = part if spec.backwards else part.mirrored()
         return [found[value] for value in values]

@@ -10,6 +10,7 @@ from uhatlib.budget import Meter
 from uhatlib.engine import automata
 from uhatlib.engine.arrays import compute, integers
 from uhatlib.engine.automata import Automaton
+from uhatlib.engine.cases import with_searches_split
 from uhatlib.engine.evaluating import Evaluator
 from uhatlib.engine.signals import Verdict, directions, simplify_at_output
 
@@ -23,6 +24,7 @@ class ProductBuilder:
 
     def __init__(self, verdict: Verdict, tokens: int, meter: Meter) -> None:
         self._at, self._tokens, self._meter = verdict.at, tokens, meter
+        verdict = Verdict(with_searches_split(verdict.signal, tokens, meter), verdict.at)
         root = simplify_at_output(verdict).signal
         self._delays = _delays(root) if verdict.at == "first" else set()
         self._plan = postorder(root, is_leaf=self._is_whole)

@@ -101,6 +101,8 @@ def apply(op: str, *args: Node, label: Any = None) -> Node:
             return absorbing
         if op == "^" and args[0] is args[1]:
             return ZERO
+    if op == "*" and args[0].op == "constant":
+        op, args, label = "affine", args[1:], (args[0].label, 0)
     if op == "affine" and args[0].op == "affine":
         (outer, shift), (inner, offset) = label, args[0].label
         args, label = args[0].args, (outer * inner, outer * offset + shift)

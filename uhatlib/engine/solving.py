@@ -5,7 +5,7 @@ shortest word, or the minimal automaton with its states in order.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from math import inf
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from uhatlib.boolean.nodes import Node, postorder
 from uhatlib.budget import Meter
-from uhatlib.engine import automata, exploring, pruning, signals, stepping
+from uhatlib.engine import automata, exploring, matching, pruning, signals, stepping
 from uhatlib.engine.abstraction import Abstraction
 from uhatlib.engine.arrays import Array
 from uhatlib.engine.automata import Automaton
@@ -23,7 +23,6 @@ from uhatlib.engine.cases import Cases
 from uhatlib.engine.evaluating import Evaluator
 from uhatlib.engine.exploring import Space
 from uhatlib.engine.machine import RegisterMachine
-from uhatlib.engine.matching import Matcher
 from uhatlib.engine.merging import merged
 from uhatlib.engine.network import Compiler
 from uhatlib.engine.parts import ProductBuilder
@@ -66,11 +65,15 @@ def shortest(
     plan = [(search(given).shortest, max(4 * SHORT_TURN, reading), 4)]
     if len({verdict.at for verdict in verdicts}) == 1:
         as_one = Verdict(join(*(verdict.signal for verdict in verdicts)), verdicts[0].at)
-        if (cases := Cases(as_one, tokens, _shortest_of_one, meter)).splits:
-            plan.append((cases.shortest, 8 * a_batch, 2))
+        cases = Cases(as_one, tokens, meter)
+        if cases.helps or (as_one.at, as_one.signal.op) == ("any", "|"):
+            plan.append((partial(cases.shortest, _shortest_of_one), 8 * a_batch, 2))
         if can_mirror and (len(verdicts) > 1 or as_one.at == "any"):
-            matcher = cache(partial(Matcher, as_one.signal, tokens, meter))
-            plan.insert(1, (lambda: matcher().first_word(), 2 * a_batch, 4))
+            compiler = Compiler(as_one.signal, tokens, meter)
+            plan.insert(
+                1,
+                (partial(matching.no_word, compiler), 2 * a_batch, 16 if has_tables(joint) else 2),
+            )
     plan.append((brute_force, 25 * SHORT_TURN + a_batch, 0))
     if can_mirror:  # "the 40th token from the end is a" has 2^40 states forwards, and 40 backwards
         backwards = search(list(map(signals.mirror, given)), mirrored=True).shortest

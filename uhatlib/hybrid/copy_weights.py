@@ -6,10 +6,9 @@ import numpy as np
 
 from uhatlib._support.argument_checks import whole_number
 from uhatlib._support.bit_rows import bits_for
-from uhatlib.hybrid.arrays import non_negative
+from uhatlib.hybrid.arrays import Blocks, codes, non_negative
 from uhatlib.hybrid.attention import Attention, Head, check_window
 from uhatlib.hybrid.copying import SelectiveCopying
-from uhatlib.hybrid.layout import Blocks, codes
 from uhatlib.hybrid.network import Hybrid
 from uhatlib.hybrid.ssm import SSM
 from uhatlib.words import WordLike

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from uhatlib.errors import UhatError, brief
-from uhatlib.hybrid.arrays import non_negative
+from uhatlib.hybrid.arrays import Blocks, codes, non_negative
 from uhatlib.hybrid.attention import Attention, Head, check_window
-from uhatlib.hybrid.layout import Blocks, codes
 from uhatlib.hybrid.network import Hybrid
 from uhatlib.hybrid.recall import AssociativeRecall
 from uhatlib.hybrid.ssm import SSM

@@ -69,7 +69,7 @@ class _Reader:
         return {unit: weight for unit, weight in total.items() if weight}
 
     def signal(self, form: Weighting, scale: Number | None = None) -> tuple[Number, Node]:
-        """A positive scale, and the signal of integers that it multiplies to give the form."""
+        """A scale, and the signal of integers that it multiplies to give the form."""
         self._meter.spend(20 * len(form), "reading the weights")
         scale = scale or _common_factor(list(form.values()))
 
@@ -127,6 +127,9 @@ class _Reader:
             wanted = self.sum((w, forms[c - len(forms)]) for c, w in row if c >= len(forms))
             if wanted:
                 scale, value = self.signal(wanted)
+                may_be_bit = sum(bool(unit.args) for unit in wanted) < 2
+                if may_be_bit and self._is_bit(opposite := self.signal(wanted, -scale)[1]):
+                    scale, value = -scale, opposite
                 found = _attend(layer.mask, layer.tie, queries, keys, value)
                 if self._is_bit(value):
                     self._bits.add(found)
