@@ -107,9 +107,11 @@ def test_cases(seed):
     assert spelt(by_cases(verdict), range(3)) == dfa.shortest_word()
     opposite = verdict._replace(signal=signals.negate(verdict.signal))
     assert spelt(by_cases(opposite), range(3)) == (~dfa).shortest_word()
-    if verdict.at == "last":
-        differ = signals.apply("^", verdict.signal, verdict_of(dfa).signal)
-        assert by_cases(signals.Verdict(differ, "last")) is None
+    weights = verdict_of(translate.to_uhat(model))
+    assert (
+        by_cases(verdict._replace(signal=signals.apply("^", verdict.signal, weights.signal)))
+        is None
+    )
 
 
 @pytest.mark.parametrize("seed", range(60))

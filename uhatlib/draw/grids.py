@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from uhatlib._support.argument_checks import whole_number
-from uhatlib.draw import cells
+from uhatlib.draw import picture
 from uhatlib.draw.picture import BLUE, CHARACTER, INK, ORANGE, Canvas, Picture, check_cells
 from uhatlib.errors import UhatError, brief
 from uhatlib.masks import allowed
@@ -46,13 +46,13 @@ def _grid(
     if not rows or not columns or [len(row) for row in values] != [len(columns)] * len(rows):
         raise UhatError(f"the values must fill {len(rows)} rows of {len(columns)} columns")
     check_cells(len(rows) * len(columns), "draw a part of the table")
-    width = cells.width_for(value for row in values for value in row)
+    width = picture.width_for(value for row in values for value in row)
     longest = CHARACTER * max(len(str(name)) for name in columns)
     slanted = longest > max(width, 4 * CHARACTER + 1)
     width = width if slanted else max(width, longest + 8)
     left, top = CHARACTER * max(len(str(name)) for name in rows) + 12, 22.0
     top += 0.8 * longest - 8 if slanted else 0
-    right, bottom = left + width * len(columns), top + cells.HEIGHT * len(rows)
+    right, bottom = left + width * len(columns), top + picture.CELL_HEIGHT * len(rows)
 
     canvas, overhang = Canvas(), right
     for c, name in enumerate(columns):
@@ -63,13 +63,13 @@ def _grid(
         else:
             canvas.text(x, y, name)
     for r, name in enumerate(rows):
-        y = top + cells.HEIGHT * r
-        canvas.text(left - 8, y + cells.HEIGHT / 2, name, text_anchor="end")
+        y = top + picture.CELL_HEIGHT * r
+        canvas.text(left - 8, y + picture.CELL_HEIGHT / 2, name, text_anchor="end")
         for c, value in enumerate(values[r]):
-            cells.cell(canvas, left + width * c, y, width, value)
-            canvas.cells[r, c] = (left + width * c, y, width, cells.HEIGHT)
+            picture.cell(canvas, left + width * c, y, width, value)
+            canvas.cells[r, c] = (left + width * c, y, width, picture.CELL_HEIGHT)
             if (r, c) in marked:
-                canvas.outline(left + width * c + 1, y + 1, width - 2, cells.HEIGHT - 2)
+                canvas.outline(left + width * c + 1, y + 1, width - 2, picture.CELL_HEIGHT - 2)
         if r in rules_above:
             canvas.rect(0, y - 0.5, right, 1, fill=INK)
     for c in rules_before:

@@ -1,7 +1,9 @@
 """A finished picture, and the canvas on which the others are drawn."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from html import escape
 
 from uhatlib.errors import BudgetExceeded
@@ -14,6 +16,7 @@ _FAMILY = "'Source Code Pro',ui-monospace,Menlo,Consolas,monospace"
 CHARACTER = 0.61 * FONT_SIZE  # the width of one, in a monospaced font
 
 MAX_CELLS = 6_000
+CELL_HEIGHT = 22
 _SMALLEST_SCALE = 0.75  # on a narrow screen, a picture shrinks this far and then scrolls
 _LARGEST_SCALE = 1.4
 
@@ -127,3 +130,20 @@ def _short(value: object) -> str:
 
 def _point(point: Point) -> str:
     return ",".join(_short(round(float(part), 1)) for part in point)
+
+
+def width_for(values: Iterable[object]) -> float:
+    longest = max((len(str(value)) for value in values if value is not None), default=0)
+    return max(24, CHARACTER * longest + 8)
+
+
+def cell(canvas: Canvas, x: float, y: float, width: float, value: object) -> None:
+    """A value in a box: blue is positive, orange negative and 0 faint. None is left blank."""
+    if value is None:
+        return
+    signed = isinstance(value, (int, float, Fraction)) and value != 0
+    fill = (BLUE if value > 0 else ORANGE) if signed else INK  # type: ignore[operator]
+    canvas.rect(
+        x + 1, y + 1, width - 2, CELL_HEIGHT - 2, fill=fill, opacity=0.45 if signed else 0.07
+    )
+    canvas.text(x + width / 2, y + CELL_HEIGHT / 2, value, opacity=0.6 if value == 0 else None)

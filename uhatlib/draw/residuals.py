@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 
-from uhatlib.draw import cells
+from uhatlib.draw import picture
 from uhatlib.draw.picture import CHARACTER, ORANGE, Canvas, Picture, check_cells
 
 Named = Mapping[str, object]  # a vector, by its coordinates' names
@@ -33,19 +33,19 @@ def residual(
     for name, lines in labels.items():
         y_of[name] = y
         for k, line in enumerate(lines):
-            canvas.text(left - 8, y + cells.HEIGHT / 2 + k * _LINE, line, text_anchor="end")
+            canvas.text(left - 8, y + picture.CELL_HEIGHT / 2 + k * _LINE, line, text_anchor="end")
         for x, (*_, vector) in zip(x_of, columns, strict=True):
-            cells.cell(canvas, x, y, _CELL, vector.get(name))
-        y += max(cells.HEIGHT, len(lines) * _LINE + 4)
+            picture.cell(canvas, x, y, _CELL, vector.get(name))
+        y += max(picture.CELL_HEIGHT, len(lines) * _LINE + 4)
 
     for c, name in (*read, (-1, written)):
         canvas.outline(
-            x_of[c], y_of[name], _CELL, cells.HEIGHT, stroke=ORANGE, stroke_width=3, rx=6
+            x_of[c], y_of[name], _CELL, picture.CELL_HEIGHT, stroke=ORANGE, stroke_width=3, rx=6
         )
-    end = (x_of[-1] - 2, y_of[written] + cells.HEIGHT / 2)
+    end = (x_of[-1] - 2, y_of[written] + picture.CELL_HEIGHT / 2)
     for c, name in read:
         # Bend towards the written row, which is blank in the columns that the arrow passes.
-        x, start = x_of[c] + _CELL, y_of[name] + cells.HEIGHT / 2
+        x, start = x_of[c] + _CELL, y_of[name] + picture.CELL_HEIGHT / 2
         canvas.arrow((x, start), (x + _GAP, start), (x - 4, end[1]), end, colour=ORANGE)
     described = (
         f"{when} {where}: " + ", ".join(f"{name} is {value}" for name, value in vector.items())

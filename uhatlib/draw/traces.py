@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Collection, Iterable
 
 from uhatlib._support.argument_checks import as_tuple
-from uhatlib.draw import cells
+from uhatlib.draw import picture
 from uhatlib.draw.picture import CHARACTER, ORANGE, Canvas, Picture, check_cells
 from uhatlib.errors import UhatError, brief
 from uhatlib.trace import Row, Trace
@@ -58,7 +58,7 @@ def trace(
     tagged = rows is None and any(row.layer is not None for row in shown)
     left = CHARACTER * max((len(line) for lines in labels for line in lines), default=0)
     left += 12 + (52 if tagged else 0)
-    width = cells.width_for([*word, *(row.values[i] for row in shown for i in span)])
+    width = picture.width_for([*word, *(row.values[i] for row in shown for i in span)])
     width = max(width, 6.2 * len(str(span.stop)) + 5)
     x_of = {i: left + width * k for k, i in enumerate(span)}
 
@@ -70,21 +70,21 @@ def trace(
         if row.targets is not None and row in looking:
             y += _ARROW_ROOM
             _arrows(canvas, row, span if focus is None else [focus], x_of, width, y)
-        middle = y + cells.HEIGHT / 2
+        middle = y + picture.CELL_HEIGHT / 2
         for k, line in enumerate(lines):
             canvas.text(left - 8, middle + k * _LINE, line, text_anchor="end")
         if tagged and row.layer is not None and (not index or shown[index - 1].layer != row.layer):
             tag = f"layer {row.layer}" if row.layer else "input"
             canvas.text(0, middle, tag, text_anchor="start", font_size=10, opacity=0.7)
         for i in span:
-            cells.cell(canvas, x_of[i], y, width, row.values[i])
-            box = canvas.cells[index, i] = (x_of[i], y, width, cells.HEIGHT)
+            picture.cell(canvas, x_of[i], y, width, row.values[i])
+            box = canvas.cells[index, i] = (x_of[i], y, width, picture.CELL_HEIGHT)
             if (row.name, i) in marked:
                 canvas.outline(*box, stroke=ORANGE, stroke_width=3, rx=6)
         read_at = 0 if run.at == "first" else last
         if row is run.rows[-1] and read_at in span:
-            canvas.outline(x_of[read_at] + 1, y + 1, width - 2, cells.HEIGHT - 2)
-        y += max(cells.HEIGHT, len(lines) * _LINE + 4)
+            canvas.outline(x_of[read_at] + 1, y + 1, width - 2, picture.CELL_HEIGHT - 2)
+        y += max(picture.CELL_HEIGHT, len(lines) * _LINE + 4)
     if focus is not None:
         canvas.outline(x_of[focus], 1, width, y, stroke=ORANGE, stroke_dasharray="4 3", rx=3)
 

@@ -112,26 +112,20 @@ class Readers:
         return smaller, members
 
 
-def scan(
-    machine: Bimachine, code: Array, beats: Array, meter: Meter, asked: Array | None = None
-) -> Sequence[Array]:
+def scan(machine: Bimachine, code: Array, beats: Array, meter: Meter) -> Sequence[Array]:
     """An automaton that runs some registers from the left: its table, and each state's contents.
 
     Where the machine has the value k, register c takes `code[k, c]` if it holds less than
     `beats[k, c]`. But the value depends on the suffix, which is still unread. So a state holds the
-    old left state, and the registers for every right state that the suffix may have. If the value
-    k means reading register `asked[k]`, those that no such suffix reads are cleared.
+    old left state, and the registers for every right state that the suffix may have.
     """
     left, right = machine.left.table, machine.right.table.T
-    most, shape = int(max(code.max() + 1, beats.max())), (len(right[0]), len(code[0]))
+    most, shape = int(max(code.max(), beats.max())), (len(right[0]), len(code[0]))
     kind, size, letters = np.min_scalar_type(most), shape[0] * shape[1], len(right)
     meter.hold(0, left.size * size * (8 + 2 * kind.itemsize), SEARCHING)
     meter.spend(cost(4, left.size * size), SEARCHING)
     bits = int(code.max()).bit_length() or 1
     code, beats = (look_up(table.astype(kind), machine.values) for table in (code, beats))
-    if asked is not None and min(shape) > 1:
-        is_idle = ~_still_read(machine, asked[machine.values], shape[1], meter)[left]
-        code[is_idle], beats[is_idle] = 0, most
 
     def step(state: Array, held: Array) -> Array:
         meter.spend(cost(12, len(state) * letters * (1 + size // 6)), SEARCHING)
@@ -189,20 +183,6 @@ def scan(
     move = looked_up if left.size <= _FEW_MOVES else computed
     keys, table = explore(Space(1, len(left) << top, letters, move), meter)
     return table, keys[:, 0] >> top, unpacked(keys[:, 0])
-
-
-def _still_read(machine: Bimachine, asked: Array, registers: int, meter: Meter) -> Array:
-    """By left state, right state and register: whether some suffix goes on to read it."""
-    left, letter, right = np.indices(asked.shape).reshape(3, -1)
-    before = left * len(machine.right.table) + machine.right.table[right, letter]
-    after = machine.left.table[left, letter] * len(machine.right.table) + right
-    read = np.zeros((asked.shape[0] * asked.shape[2], registers), np.bool_)
-    edge, register = np.arange(asked.size), asked.ravel()
-    while len(edge):
-        meter.spend(cost(6, asked.size * (1 + registers // 4)), SEARCHING)
-        read[before[edge], register] = True
-        edge, register = np.nonzero(read[after] > read[before])
-    return read.reshape(len(asked), -1, registers)
 
 
 def reversal(letter: Array, table: Array, outputs: Array, meter: Meter) -> Automaton:

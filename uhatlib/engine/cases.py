@@ -7,7 +7,6 @@ case again, with other names for its tokens.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial, reduce
 from typing import Any
 
@@ -26,7 +25,7 @@ _DOING = "splitting the question into cases"
 
 
 class Cases:
-    """The cases of a signal. If `shortest` is cut short, the next call goes on from there."""
+    """The cases of a signal without runs. If `shortest` is cut short, the next call goes on from there."""
 
     def __init__(self, verdict: Verdict, tokens: int, meter: Meter) -> None:
         self._at, self._tokens, self._meter = verdict.at, tokens, meter
@@ -84,18 +83,15 @@ class Cases:
         table = to_table(part)
         self._meter.spend(20 + len(table) * (2 + self._tokens // 200), _DOING)
         columns = [label for op, label, _ in table if op == "token"]
-        columns += [label.letter for op, label, _ in table if op == "run"]
         first: dict[tuple[int, ...], int] = {}
         for token, row in enumerate(zip(*columns, [0] * self._tokens, strict=True)):
             first.setdefault(row, token)
         tokens = list(first.values())
-
-        def renamed(op: str, label: Any) -> Any:
-            if op == "token":
-                return tuple(label[token] for token in tokens)
-            return replace(label, letter=label.letter[tokens]) if op == "run" else label
-
-        return tuple((op, renamed(op, label), tuple(args)) for op, label, args in table), tokens
+        own = {label: tuple(label[token] for token in tokens) for label in columns}
+        rows = (
+            (op, own[label] if op == "token" else label, tuple(args)) for op, label, args in table
+        )
+        return tuple(rows), tokens
 
 
 def with_searches_split(signal: Node, tokens: int, meter: Meter) -> Node:

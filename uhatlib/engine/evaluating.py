@@ -154,7 +154,7 @@ class Evaluator:
             head = head_registers(spec, rows, self._meter)
             machine = self._readers.reduced(machine) if len(varying) > 1 else machine
             machine = machine if spec.backwards else machine.mirrored()
-            table, old, held = scan(machine, head.code, head.beats, self._meter, head.asked)
+            table, old, held = scan(machine, head.code, head.beats, self._meter)
             is_last = spec.backwards and node not in self._everywhere
             right = self._readers.trivial if is_last else machine.right
             before = machine.right.table.T[:, : len(right.table)]

@@ -63,12 +63,12 @@ def shortest(
     # Each route has its first turn, in steps, and then its share in the race.
     search = partial(_Search, join=join, tokens=tokens, meter=meter)
     plan = [(search(given).shortest, max(4 * SHORT_TURN, reading), 4)]
-    if len({verdict.at for verdict in verdicts}) == 1:
+    if can_mirror and len({verdict.at for verdict in verdicts}) == 1:
         as_one = Verdict(join(*(verdict.signal for verdict in verdicts)), verdicts[0].at)
         cases = Cases(as_one, tokens, meter)
         if cases.helps or (as_one.at, as_one.signal.op) == ("any", "|"):
             plan.append((partial(cases.shortest, _shortest_of_one), 8 * a_batch, 2))
-        if can_mirror and (len(verdicts) > 1 or as_one.at == "any"):
+        if len(verdicts) > 1 or as_one.at == "any":
             compiler = Compiler(as_one.signal, tokens, meter)
             plan.insert(
                 1,

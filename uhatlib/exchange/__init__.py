@@ -3,12 +3,11 @@
 from uhatlib.exchange.aiger import to_aiger
 from uhatlib.exchange.att import from_att
 from uhatlib.exchange.automata_lib import from_automata_lib, to_automata_lib
-from uhatlib.exchange.dot import to_dot
 from uhatlib.exchange.jflap import from_jflap
 from uhatlib.exchange.ltlf_reading import from_ltlf
 from uhatlib.exchange.ltlf_writing import to_ltlf
 from uhatlib.exchange.mona import to_mona
-from uhatlib.exchange.tikz import to_tikz
+from uhatlib.exchange.pictures import to_dot, to_tikz
 
 __all__ = [
     "from_att",

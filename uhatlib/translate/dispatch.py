@@ -36,7 +36,7 @@ def as_dfa(model: Model, meter: Meter) -> DFA:
     if isinstance(model, DFA):
         return minimal_of(model, meter)
     if isinstance(model, Expression):
-        return starfree_to_dfa.translate(model, meter)
+        return starfree_to_dfa.unfold(model, meter).minimal()
     if isinstance(model, RNN):
         return rnn_to_dfa.translate(model, meter)
     check_model(model)

@@ -2,14 +2,9 @@
 
 from uhatlib.boolean.nodes import Node
 from uhatlib.budget import Meter
-from uhatlib.dfa import DFA
 from uhatlib.dfa.unfolding import Unfolding
 from uhatlib.starfree import Expression
 from uhatlib.starfree.derivatives import Derivatives
-
-
-def translate(expression: Expression, meter: Meter) -> DFA:
-    return unfold(expression, meter).minimal()
 
 
 def unfold(expression: Expression, meter: Meter) -> Unfolding:

@@ -1,4 +1,4 @@
-"""A DFA as a TikZ picture, laid out left to right by distance from the start."""
+"""A DFA as a picture: in TikZ, laid out by distance from the start, or for Graphviz to lay out."""
 
 from collections import defaultdict
 
@@ -10,6 +10,7 @@ from uhatlib.dfa.automaton import flags_of, table_of
 from uhatlib.errors import BudgetExceeded, UhatError, brief
 from uhatlib.model import check_model
 
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})
 _MAX_STATES = 200  # in a row they are five metres wide, near the largest length that TeX has
 
 
@@ -26,9 +27,7 @@ def to_tikz(dfa: DFA) -> str:
       \path (q0) edge[loop above] node {$a, b$} (q0);
     \end{tikzpicture}
     """
-    check_model(dfa)
-    if not isinstance(dfa, DFA):
-        raise UhatError(f"to_tikz takes a DFA; use translate.to_dfa on {brief(dfa)}")
+    _check_dfa(dfa, "to_tikz")
     if dfa.num_states > _MAX_STATES:
         raise BudgetExceeded(f"a picture has at most {_MAX_STATES} states, not {dfa.num_states:,}")
     table, place = table_of(dfa), _layout(dfa)
@@ -82,3 +81,43 @@ def _layout(dfa: DFA) -> dict[int, tuple[int, float]]:
         for x, column in enumerate(columns)
         for k, state in enumerate(column)
     }
+
+
+def to_dot(dfa: DFA) -> str:
+    """Return a DFA as text in Graphviz's DOT language, as it stands, the sink included.
+
+    An edge lists its tokens between spaces. Raises UhatError for a model that is not a DFA.
+
+    >>> print(exchange.to_dot(dfa.DFA("ab", {0: {"a": 0, "b": 0}}, 0, [0])), end="")
+    digraph {
+      rankdir=LR;
+      start [shape=point];
+      0 [label="0", shape=doublecircle];
+      start -> 0;
+      0 -> 0 [label="a b"];
+    }
+    """
+    _check_dfa(dfa, "to_dot")
+    lines = ["rankdir=LR", "start [shape=point]"]
+    for k, (state, accepts) in enumerate(zip(dfa.states, flags_of(dfa), strict=True)):
+        lines.append(f"{k} [{_label(state)}, shape={'doublecircle' if accepts else 'circle'}]")
+    lines.append("start -> 0")
+    for k, row in enumerate(table_of(dfa)):
+        edges = defaultdict(list)
+        for token, target in zip(dfa.alphabet, row, strict=True):
+            edges[target].append(token)
+        lines += [f"{k} -> {to} [{_label(' '.join(tokens))}]" for to, tokens in edges.items()]
+    return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
+
+
+def _check_dfa(dfa: object, caller: str) -> None:
+    check_model(dfa)
+    if not isinstance(dfa, DFA):
+        raise UhatError(f"{caller} takes a DFA; use translate.to_dfa on {brief(dfa)}")
+
+
+def _label(value: object) -> str:
+    """Graphviz limits a quoted string's length, and joins short ones at a `+`."""
+    text = str(value)
+    pieces = (text[k : k + 1000].translate(_ESCAPES) for k in range(0, len(text) or 1, 1000))
+    return "label=" + " + ".join(f'"{piece}"' for piece in pieces)
