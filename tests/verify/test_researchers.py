@@ -1,10 +1,12 @@
 """Programs from the literature, within the steps that a translation has by default."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks import literature, literature_held_out, literature_more
 from benchmarks.researchers import induction_head, wide_but_short
-from uhatlib import brasp, exchange, gallery, translate, verify
+from uhatlib import brasp, exchange, gallery, tiling, translate, verify
 from uhatlib.budget import SOME_SECONDS
 from uhatlib.dfa import DFA
 from uhatlib.verify import textbook
@@ -45,13 +47,14 @@ def test_the_witness_against_a_small_induction_head_is_the_textbook_routes():
     assert verify.counterexample(wrong, translate.to_uhat(right)) == expected
 
 
-def test_an_induction_head_that_further_heads_read_is_matched_with_its_weights():
-    head = induction_head(10)
-    guesses = [f"G_{a}(i) := rightmost [j<i, 1] Y_{a}(j) : 0" for a in head.alphabet]
-    missed = " | ".join(f"G_{a}(j) & !Q_{a}(j)" for a in head.alphabet)
-    lines = [*map(str, head.lines), *guesses, f"ok(i) := rightmost [j<=i, {missed}] 0 : 1"]
-    program = brasp.parse("\n".join(lines), head.alphabet)
-    assert verify.counterexample(program, translate.to_uhat(program), budget=SOME_SECONDS) is None
+def test_a_tiling_that_is_read_from_its_end():
+    program = tiling.program(tiling.counter(2))
+    turned = (
+        replace(line, tie="leftmost", mask="j>i") if isinstance(line, brasp.Attention) else line
+        for line in program.lines
+    )
+    dfa = translate.to_dfa(brasp.Program(turned, program.alphabet, at="first"))
+    assert dfa.shortest_word() == tuple(tiling.counter_word(2))[::-1]
 
 
 def test_look_ups_on_both_sides_of_every_position():

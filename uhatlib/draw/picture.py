@@ -138,7 +138,7 @@ def width_for(values: Iterable[object]) -> float:
 
 
 def cell(canvas: Canvas, x: float, y: float, width: float, value: object) -> None:
-    """A value in a box: blue is positive, orange negative and 0 faint. None is left blank."""
+    """A value in a box: blue is positive, orange negative, 0 faint, and None blank."""
     if value is None:
         return
     signed = isinstance(value, (int, float, Fraction)) and value != 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +11,7 @@ import numpy as np
 
 from uhatlib._support.equal_rows import Classes
 from uhatlib.boolean.nodes import Node
-from uhatlib.budget import Meter
+from uhatlib.budget import Meter, Tally
 from uhatlib.engine import loops
 from uhatlib.engine.arrays import Array, compute, cost, in_order, integers, whole_rows
 from uhatlib.engine.exploring import SEARCHING, Space, batches, explore
@@ -97,6 +98,26 @@ def fewest_letters(automaton: Automaton) -> Automaton:
         return automaton
     joined, kept = whole_rows(table.T)
     return Automaton(joined[automaton.letter], table[:, kept], automaton.output)
+
+
+def reversed_by_sets(automaton: Automaton, meter: Meter) -> Automaton:
+    """The automaton for the words read backwards, which by Brzozowski's argument is minimal."""
+    meter.spend(automaton.table.size, SEARCHING)
+    sources, tally = defaultdict[tuple[int, int], list[int]](list), Tally(meter, SEARCHING)
+    for state, row in enumerate(meter.timed(automaton.table, SEARCHING)):
+        for move in enumerate(row.tolist()):
+            sources[move].append(state)
+    sets, letters = [frozenset(np.flatnonzero(automaton.output).tolist())], len(automaton.table[0])
+    number, table = {sets[0]: 0}, []
+    for states in sets:
+        meter.spend(letters * (2 + len(states) // 3), SEARCHING)
+        tally.add(300 + 40 * len(states) + 8 * letters)
+        for letter in range(letters):
+            before = frozenset(s for state in states for s in sources.get((letter, state), ()))
+            sets += [] if before in number else [before]
+            table.append(number.setdefault(before, len(number)))
+    output = np.array([0 in states for states in sets], np.int8)
+    return Automaton(automaton.letter, np.reshape(table, (len(sets), letters)), output)
 
 
 def minimal(automaton: Automaton, meter: Meter) -> Automaton:

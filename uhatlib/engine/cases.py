@@ -25,7 +25,7 @@ _DOING = "splitting the question into cases"
 
 
 class Cases:
-    """The cases of a signal without runs. If `shortest` is cut short, the next call goes on from there."""
+    """The cases of a signal without runs. If `shortest` is cut short, it goes on from there."""
 
     def __init__(self, verdict: Verdict, tokens: int, meter: Meter) -> None:
         self._at, self._tokens, self._meter = verdict.at, tokens, meter

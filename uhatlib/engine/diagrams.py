@@ -135,21 +135,8 @@ class Diagrams:
 
         return self.build(tuple(diagrams), settle)
 
-    def select(self, selector: int, *options: int) -> int:
-        """The function that is `options[k]` where the selector's value is k."""
-
-        def settle(selector: int, *options: int) -> int | None:
-            return None if self.children[selector] else options[self.value[selector]]
-
-        return self.build((selector, *options), settle)
-
     def restrict(self, x: int, variable: int, answer: int) -> int:
-        def settle(x: int) -> int | None:
-            if self.variable[x] == variable:
-                return self.children[x][answer]
-            return None if self.support[x] >> variable & 1 else x
-
-        return self.build((x,), settle)
+        return self.rebuilder(lambda v, *xs: xs[answer] if v == variable else self.node(v, xs))(x)
 
     def rebuilder(self, join: Callable[..., int]) -> Callable[[int], int]:
         """What replaces each node, from the leaves up, by `join` of its variable and children."""

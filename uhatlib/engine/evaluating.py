@@ -46,8 +46,8 @@ class Evaluator:
             )
         self._nodes = postorder(new[nodes[-1]]) if self._at == "last" else nodes
         self._uses = Counter(arg for node in self._nodes for arg in node.args)
-        self._letter, self._first_token = automata.letters_of(self._nodes, tokens)
-        self._readers = Readers(len(self._first_token), meter)
+        self.letter, self.first_token = automata.letters_of(self._nodes, tokens)
+        self._readers = Readers(len(self.first_token), meter)
         self._machines: dict[Node, Any] = {}  # a bimachine, or a list for a head's values
         self._is_reduced: set[Node] = set()
         self._age, self.done = {node: k for k, node in enumerate(self._nodes)}, 0
@@ -70,13 +70,13 @@ class Evaluator:
         elif self._at == "first":
             _, kinds, right = readers.reduced(Bimachine(readers.trivial, kinds[:1], right))
             values = integers([value for (value,) in rows])[kinds[0].T]
-            return reversal(self._letter, right.table, values, meter)
+            return reversal(self.letter, right.table, values, meter)
         else:  # one register, which every position overwrites
             kinds, right = kinds[..., :1], readers.trivial
             code = np.arange(1, len(rows) + 1)[:, None]
             beats, values = np.full_like(code, len(rows) + 1), integers([0, *(v for (v,) in rows)])
         table, _, held = scan(readers.reduced(Bimachine(left, kinds, right)), code, beats, meter)
-        return automata.minimal(Automaton(self._letter, table, values[held[:, 0, 0]]), meter)
+        return automata.minimal(Automaton(self.letter, table, values[held[:, 0, 0]]), meter)
 
     def _evaluate(self, node: Node) -> Bimachine | list[Bimachine]:
         self._meter.spend(12, _DOING)
@@ -90,11 +90,11 @@ class Evaluator:
             left, values, _ = self._machines[node.args[0]]
             return Bimachine(left, values[..., :1], trivial)
         if node.op == "run":
-            table = node.label.table.take(node.label.letter[self._first_token], axis=1)
+            table = node.label.table.take(node.label.letter[self.first_token], axis=1)
             return Bimachine(self._readers.of(table), node.label.output[table][..., None], trivial)
         if not node.args:
             values = integers(node.label if node.op == "token" else [node.label])
-            values = values.take(self._first_token, mode="clip")
+            values = values.take(self.first_token, mode="clip")
             return Bimachine(trivial, values[None, :, None], trivial)
         left, args, right = self._aligned(node.args)
         return Bimachine(left, compute(node, args), right)

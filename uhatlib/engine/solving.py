@@ -5,19 +5,17 @@ shortest word, or the minimal automaton with its states in order.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from math import inf
+from functools import cache, cached_property, partial
 from typing import TypeVar
 
 import numpy as np
 
 from uhatlib.boolean.nodes import Node, postorder
 from uhatlib.budget import Meter
-from uhatlib.engine import automata, exploring, matching, pruning, signals, stepping
+from uhatlib.engine import automata, exploring, pruning, signals, stepping
 from uhatlib.engine.abstraction import Abstraction
 from uhatlib.engine.arrays import Array
 from uhatlib.engine.automata import Automaton
-from uhatlib.engine.bimachines import reversal
 from uhatlib.engine.brute_force import BruteForce
 from uhatlib.engine.cases import Cases
 from uhatlib.engine.evaluating import Evaluator
@@ -54,7 +52,7 @@ def shortest(
     if not mirrored or (can_mirror and not any(True in side for side in sides)):
         turned = map(signals.at_last, map(signals.mirror, simple))
         step = partial(stepping.first_word, join(*turned) if mirrored else joint, tokens)
-        if found := turn(partial(step, mirrored, meter), inf, meter):
+        if found := turn(partial(step, mirrored, meter), _for_stepping(joint, tokens), meter):
             return found[0]
     brute_force = BruteForce(joint, tokens, meter).first_word
     if found := turn(brute_force, SHORT_TURN // 4 + a_batch, meter):
@@ -68,12 +66,6 @@ def shortest(
         cases = Cases(as_one, tokens, meter)
         if cases.helps or (as_one.at, as_one.signal.op) == ("any", "|"):
             plan.append((partial(cases.shortest, _shortest_of_one), 8 * a_batch, 2))
-        if len(verdicts) > 1 or as_one.at == "any":
-            compiler = Compiler(as_one.signal, tokens, meter)
-            plan.insert(
-                1,
-                (partial(matching.no_word, compiler), 2 * a_batch, 16 if has_tables(joint) else 2),
-            )
     plan.append((brute_force, 25 * SHORT_TURN + a_batch, 0))
     if can_mirror:  # "the 40th token from the end is a" has 2^40 states forwards, and 40 backwards
         backwards = search(list(map(signals.mirror, given)), mirrored=True).shortest
@@ -99,13 +91,12 @@ def automaton(verdict: Verdict, tokens: int, meter: Meter) -> Automaton:
     by_products = ProductBuilder(given, tokens, meter).automaton
     if signals.directions(verdict.signal) != {False} or not has_tables(verdict.signal):
         return by_products()
-    backwards = _Left(signals.mirror(verdict), tokens, meter)
+    backwards = cache(_Left(signals.mirror(verdict), tokens, meter).automaton)
+    return race({by_products: 1, lambda: automata.reversed_by_sets(backwards(), meter): 2}, meter)
 
-    def by_reversal() -> Automaton:
-        mirrored = backwards.automaton()
-        return reversal(mirrored.letter, mirrored.table, mirrored.output[mirrored.table], meter)
 
-    return race({by_products: 1, by_reversal: 2}, meter)
+def _for_stepping(signal: Node, tokens: int) -> int:
+    return SHORT_TURN // 4 + _FOR_A_LEVEL * signals.depths(signal)[signal] + _FOR_A_NODE * tokens
 
 
 def _looks_left(verdict: Verdict) -> bool:
@@ -157,22 +148,16 @@ class _Left:
 
     def __init__(self, verdict: Verdict, tokens: int, meter: Meter) -> None:
         self._compiler = Compiler(verdict.signal, tokens, meter)
+        self._evaluator = Evaluator(verdict, tokens, meter)
         self._signal, self._tokens, self._meter = verdict.signal, tokens, meter
-        self._letter, self._first_token = automata.letters_of(postorder(verdict.signal), tokens)
         self._abstraction: list[Abstraction] | None = None  # empty if it is too large
-
-    @cached_property
-    def _evaluator(self) -> Evaluator:
-        return Evaluator(Verdict(self._signal, "last"), self._tokens, self._meter)
 
     @cached_property
     def _form(self) -> RegisterMachine | Automaton:
         def by_diagrams() -> RegisterMachine | Automaton:
             return RegisterMachine(merged(self._compiler.build()))
 
-        def by_bimachines() -> RegisterMachine | Automaton:
-            return self._evaluator.automaton()
-
+        by_bimachines = self._evaluator.automaton
         # Diagrams cover values that no word gives, which in dense weights are nearly all of them.
         if has_tables(self._signal):
             return race({by_diagrams: 2, by_bimachines: 1}, self._meter)
@@ -186,16 +171,14 @@ class _Left:
             if found := turn(plain, SHORT_TURN, self._meter):
                 return found[0]
             if self._abstraction is None:
-                self._abstraction = turn(
-                    partial(Abstraction, machine), _FOR_AN_ABSTRACTION, self._meter
-                )
+                abstract = partial(Abstraction, machine)
+                self._abstraction = turn(abstract, _FOR_AN_ABSTRACTION, self._meter)
             if self._abstraction:
                 return pruned(self._abstraction[0])
         return plain()
 
     def shortest(self, mirrored: bool) -> Array | None:
         form, meter = self._form, self._meter
-
         if isinstance(form, Automaton):
             states, letters = form.table.shape
             space = Space(1, states, letters, lambda keys: form.table[keys[:, 0], :, None])
@@ -203,13 +186,13 @@ class _Left:
         else:
             plain = partial(exploring.first_path, form.space, form.accepts.read, mirrored, meter)
             path = self._search(form, plain, partial(pruning.first_path, mirrored=mirrored))
-        return None if path is None else self._first_token[path]
+        return None if path is None else self._evaluator.first_token[path]
 
     def automaton(self) -> Automaton:
         deep = partial(stepping.automaton, self._signal, self._tokens, self._meter)
-        if found := turn(deep, inf, self._meter):
+        if found := turn(deep, _for_stepping(self._signal, self._tokens), self._meter):
             return found[0]
-        form, meter, letter = self._form, self._meter, self._letter
+        form, meter, letter = self._form, self._meter, self._evaluator.letter
         if isinstance(form, Automaton):
             return form
 

@@ -3,7 +3,6 @@
 A state is what each head remembers of the word so far. In a deep, narrow search, one state differs
 from the last in a few heads. So the signal's values are kept, once for each letter, and only those
 that a change reaches are worked out again. No move costs more than one pass over the signal.
-The search gives up once its levels are so wide that numpy would be quicker.
 """
 
 from collections.abc import Callable
@@ -22,9 +21,6 @@ from uhatlib.engine.automata import Automaton, letters_of, minimal
 from uhatlib.engine.exploring import SEARCHING
 from uhatlib.engine.scores import Row
 from uhatlib.engine.signals import HeadSpec, has_fixed_query, operation
-from uhatlib.engine.turns import NoAnswer
-
-_AT_FIRST, _FOR_A_LEVEL, _FOR_A_TOKEN = 10_000, 100, 100  # steps
 
 # For each key that was seen, the value that wins its ties. The first entry wins between keys.
 Memory = tuple[tuple[Row, int], ...]
@@ -52,22 +48,18 @@ def first_word(signal: Node, tokens: int, mirrored: bool, meter: Meter) -> Array
                 way[following] = state, token
                 level.append(following)
         meter.rule_out(length := length + 1)
-        graph.last_step += graph.for_a_level
     return None
 
 
 def automaton(signal: Node, tokens: int, meter: Meter) -> Automaton:
     """The minimal automaton. Its states are those of the search, each with a verdict."""
-    graph, number, table = _Graph(signal, tokens, meter), {(0, 0): 0}, list[int]()
-    level = [0]
-    while level:
-        moves, level = product(level, graph.letters), []
-        for state, token in moves:
+    graph, states, number, table = _Graph(signal, tokens, meter), [0], {(0, 0): 0}, list[int]()
+    for state in states:
+        graph.tally.add(200 + state.bit_length() // 7 + 8 * len(graph.letters))
+        for token in graph.letters:
             if (following := graph.read(state, token)) not in number:
-                graph.tally.add(200 + state.bit_length() // 7 + 8 * len(graph.letters))
-                level.append(following[0])
+                states.append(following[0])
             table.append(number.setdefault(following, len(number)))
-        graph.last_step += graph.for_a_level
     rows, output = np.reshape(table, (len(number), -1)), np.array([value for _, value in number])
     return minimal(Automaton(graph.letter_of_token, rows, output), meter)
 
@@ -79,8 +71,6 @@ class _Graph:
         self.nodes, self.meter, self.tally = postorder(signal), meter, Tally(meter, SEARCHING)
         self.letter_of_token, first_tokens = letters_of(self.nodes, tokens)
         self.letters: list[int] = first_tokens.tolist()
-        self.for_a_level = _FOR_A_LEVEL + 3 * len(self.nodes)
-        self.last_step = meter.spent + _AT_FIRST + 20 * len(self.nodes) + _FOR_A_TOKEN * tokens
         number = {node: k for k, node in enumerate(self.nodes)}
         self.args = [[number[arg] for arg in node.args] for node in self.nodes]
         self.readers: list[list[int]] = [[] for _ in self.nodes]
@@ -97,8 +87,6 @@ class _Graph:
 
     def read(self, state: int, token: int) -> tuple[int, int]:
         """The state that follows, and the signal's value."""
-        if self.meter.spent > self.last_step:
-            raise NoAnswer
         if token not in self._evaluations:
             self.tally.add(24 * len(self.nodes), states=0)
             self._evaluations[token] = self._latest.for_token(token)

@@ -24,7 +24,7 @@ class NoAnswer(Exception):
     """Raised by a route that cannot settle this question, however long it is given."""
 
 
-def turn(route: Callable[[], T], steps: float, meter: Meter) -> list[T]:
+def turn(route: Callable[[], T], steps: int, meter: Meter) -> list[T]:
     """The route's answer in a list, or an empty list if it has none within these steps."""
     try:
         return _until_alarm(route, steps, meter)
