@@ -9,7 +9,7 @@ from unittest.mock import patch
 from benchmarks.report import table
 from tests import large_models
 from uhatlib import Budget, BudgetExceeded, budget, translate, verify
-from uhatlib.files.stored import stored_rounds
+from uhatlib.gallery import stored_rounds
 
 SECONDS = 0.5
 

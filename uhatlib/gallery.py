@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
+from importlib import resources
+from typing import cast
 
 from uhatlib import brasp, ltl
 from uhatlib._support.argument_checks import whole_number
 from uhatlib.brasp import all_of, any_of, i, iff, j, rightmost
 from uhatlib.dfa import DFA
-from uhatlib.files.stored import stored_rounds
+from uhatlib.files import from_json
 from uhatlib.model import Model
+from uhatlib.uhat import UHAT
 from uhatlib.words import Alphabet, WordLike, as_word
 
 __all__ = [
@@ -286,6 +289,21 @@ def parity() -> Language:
     moves = {"even": {"a": "odd", "b": "even"}, "odd": {"a": "even", "b": "odd"}}
     automaton = DFA("ab", moves, "even", ["odd"])
     return Language("parity", "an odd number of a's", automaton, lambda word: word.count("a") % 2)
+
+
+@lru_cache(maxsize=1)
+def stored_rounds() -> tuple[UHAT, ...]:
+    """Return the book's trained UHATs: the model after each round of training on (ab)⁺.
+
+    Only weights are stored, and no verdict: ask `verify` which of them are right.
+
+    >>> rounds = gallery.stored_rounds()
+    >>> len(rounds), rounds[-1].accepts("abab")
+    (4, True)
+    """
+    folder = resources.files("uhatlib.files") / "data"
+    paths = (folder / f"round{k}.json" for k in (1, 2, 3, 4))
+    return tuple(cast(UHAT, from_json(path.read_bytes(), path.name)) for path in paths)
 
 
 def _parameter(value: int, name: str) -> int:

@@ -1,12 +1,13 @@
 """Each of the engine's routes alone, since on a small model the first to be tried always wins."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tests.random_models import TIES, random_dfa, random_formula, random_program, random_uhat
-from uhatlib import Budget, BudgetExceeded, brasp, translate
+from uhatlib import Budget, BudgetExceeded, brasp, translate, uhat
 from uhatlib.budget import Meter
 from uhatlib.dfa import DFA
 from uhatlib.dfa.automaton import dfa_from_table
@@ -17,6 +18,7 @@ from uhatlib.engine.brute_force import BruteForce
 from uhatlib.engine.cases import Cases, with_searches_split
 from uhatlib.engine.evaluating import Evaluator
 from uhatlib.engine.machine import RegisterMachine
+from uhatlib.engine.matching import no_word
 from uhatlib.engine.merging import merged
 from uhatlib.engine.network import Compiler
 from uhatlib.engine.parts import ProductBuilder
@@ -242,6 +244,37 @@ def by_brute_force(signal):
     meter = Meter()
     found = turn(BruteForce(signal, 3, meter).first_word, 10**7, meter)
     return spelt(found[0], range(3)) if found else None
+
+
+def are_matched(one, other):
+    differ, meter = signals.apply("^", verdict_of(one).signal, verdict_of(other).signal), Meter()
+    return bool(turn(lambda: no_word(Compiler(differ, 3, meter)), 10**7, meter))
+
+
+def mutants(program):
+    """The program with one line's tie-breaking, mask or default changed."""
+    for line in program.lines:
+        if isinstance(line, brasp.Attention):
+            tie = "leftmost" if line.tie == "rightmost" else "rightmost"
+            mask = {"j<i": "j<=i", "j<=i": "j>=i", "j>=i": "j>i"}.get(line.mask, "j<i")
+            for change in ({"tie": tie}, {"mask": mask}, {"default": ~line.default}):
+                yield program.with_line(str(replace(line, **change)))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_models_that_are_matched_are_equal(seed):
+    program = random_program(random.Random(seed), "abc")
+    weights = uhat.scrambled(translate.to_uhat(program), seed)
+    for mutant in mutants(program):
+        if are_matched(mutant, weights):
+            assert textbook.counterexample(mutant, program) is None
+
+
+def test_most_programs_and_all_these_formulas_are_matched_with_their_weights():
+    programs = [random_program(random.Random(seed), "abc") for seed in range(30)]
+    assert sum(are_matched(program, translate.to_uhat(program)) for program in programs) >= 18
+    formulas = [random_formula(random.Random(seed), "abc") for seed in range(30)]
+    assert all(are_matched(formula, translate.to_uhat(formula)) for formula in formulas)
 
 
 def test_a_case_rules_out_no_length_for_the_whole_question():

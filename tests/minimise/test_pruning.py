@@ -9,9 +9,8 @@ from tests.minimise import plain
 from uhatlib.budget import UNLIMITED, Meter
 from uhatlib.ltl.operators import ARITIES
 from uhatlib.minimise import search
-from uhatlib.minimise.enumeration import Enumeration
+from uhatlib.minimise.enumeration import Enumeration, VectorIndex
 from uhatlib.minimise.goals import meets, necessary, sufficient
-from uhatlib.minimise.index import VectorIndex
 from uhatlib.minimise.sample import Sample
 
 OPS = [op for op, arity in ARITIES.items() if arity]

@@ -57,6 +57,15 @@ def test_a_tiling_that_is_read_from_its_end():
     assert dfa.shortest_word() == tuple(tiling.counter_word(2))[::-1]
 
 
+def test_an_induction_head_that_further_heads_read_is_matched_with_its_weights():
+    head = induction_head(10)
+    guesses = [f"G_{a}(i) := rightmost [j<i, 1] Y_{a}(j) : 0" for a in head.alphabet]
+    missed = " | ".join(f"G_{a}(j) & !Q_{a}(j)" for a in head.alphabet)
+    lines = [*map(str, head.lines), *guesses, f"ok(i) := rightmost [j<=i, {missed}] 0 : 1"]
+    program = brasp.parse("\n".join(lines), head.alphabet)
+    assert verify.counterexample(program, translate.to_uhat(program), budget=SOME_SECONDS) is None
+
+
 def test_look_ups_on_both_sides_of_every_position():
     assert translate.to_dfa(literature_held_out.sorted_set(9)[0]).num_states == 2**10 + 1
 

@@ -105,9 +105,8 @@ def _meaning(found: re.Match[str], tokens: Container[str]) -> str:
     if word[-1] not in "'\"" and word not in _MEANING and word.removeprefix("Q_") not in tokens:
         # Letters and brackets copied from a PDF may be mathematical or wide ones.
         word = "".join(_ordinary(character) for character in word)
-    is_vector = (
-        word.isalpha() and not found["tie"] and _VECTOR_FOLLOWS.match(found.string, found.end())
-    )
+    is_called = _VECTOR_FOLLOWS.match(found.string, found.end())
+    is_vector = word.isalpha() and not found["tie"] and is_called
     return word if is_vector else _MEANING.get(word, word)
 
 

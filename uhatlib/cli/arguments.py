@@ -48,9 +48,8 @@ def parse(argv: Sequence[str]) -> Namespace:
 
     minimise = add(commands.minimise, "search for a smallest formula for a model's language")
     about = "the temporal operators allowed (default: past)"
-    minimise.add_argument(
-        "--operators", choices=("past", "future", "all"), default="past", help=about
-    )
+    operators = ("past", "future", "all")
+    minimise.add_argument("--operators", choices=operators, default="past", help=about)
     simplify = add(commands.simplify, "write a small formula, where the smallest is out of reach")
     for parser in (translate, minimise, simplify):
         parser.add_argument("model", metavar="MODEL", help=_MODEL)

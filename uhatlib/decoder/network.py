@@ -285,10 +285,9 @@ class Decoder(BeyondRegular):
         maps = [affine for affine in (self._acceptance, self._logits) if affine]
         maps += [affine for head in self._heads() for affine in (head.query, head.key, head.value)]
         maps += [layer.affine for layer in self._layers if isinstance(layer, FeedForward)]
-        numbers = [
-            x for vector in (*self._embedded.values(), *(m.bias for m in maps)) for x in vector
-        ]
-        weights = sum(map(bool, numbers)) + sum(len(row) for m in maps for row in m.rows)
+        vectors = (*self._embedded.values(), *(m.bias for m in maps))
+        weights = sum(x != 0 for vector in vectors for x in vector)
+        weights += sum(len(row) for m in maps for row in m.rows)
         return Size(len(self._heads()), len(self.names), weights)
 
     def __repr__(self) -> str:

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from uhatlib._support.argument_checks import set_fields, whole_number
 from uhatlib.budget import UNLIMITED, Budget, Meter
-from uhatlib.dfa import census, orders, tables
-from uhatlib.dfa.counting import CountingCycle, find_cycle
+from uhatlib.dfa import census, tables
+from uhatlib.dfa.counting import CountingCycle, find_cycle, is_confluent, order
 from uhatlib.errors import UhatError, brief
 from uhatlib.model import Model
 from uhatlib.trace import Row
@@ -225,7 +225,7 @@ class DFA(Model):
         [True, False]
         """
         meter = Meter(budget)
-        return orders.order(table_of(minimal_of(self, meter), meter), meter) is not None
+        return order(table_of(minimal_of(self, meter), meter), meter) is not None
 
     def is_piecewise_testable(self, *, budget: Budget | None = None) -> bool:
         """Return whether, for some k, a word's subsequences of up to k tokens decide its verdict.
@@ -238,8 +238,8 @@ class DFA(Model):
         """
         meter = Meter(budget)
         table = table_of(minimal_of(self, meter), meter)
-        ordered = orders.order(table, meter)
-        return ordered is not None and orders.is_confluent(table, ordered, meter)
+        ordered = order(table, meter)
+        return ordered is not None and is_confluent(table, ordered, meter)
 
     def count(self, length: int, *, budget: Budget | None = None) -> int:
         """Return the exact number of accepted words of that length. For length 0 it is 0.

@@ -129,11 +129,9 @@ def scores(model: UHAT, index: int, word: WordLike) -> Picture:
     chosen, tokens = _attention_layer(model, index), as_word(word, model.alphabet)
     check_cells(len(tokens) ** 2, "take a shorter word")
     vectors, length = model.vectors(tokens)[index], len(tokens)
+    seen = [allowed(chosen.mask, i, length) for i in range(length)]
     values = [
-        [
-            chosen.score(u, v) if j in allowed(chosen.mask, i, length) else None
-            for j, v in enumerate(vectors)
-        ]
+        [chosen.score(u, v) if j in seen[i] else None for j, v in enumerate(vectors)]
         for i, u in enumerate(vectors)
     ]
     attended = chosen.targets(vectors)

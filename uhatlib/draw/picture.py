@@ -143,7 +143,6 @@ def cell(canvas: Canvas, x: float, y: float, width: float, value: object) -> Non
         return
     signed = isinstance(value, (int, float, Fraction)) and value != 0
     fill = (BLUE if value > 0 else ORANGE) if signed else INK  # type: ignore[operator]
-    canvas.rect(
-        x + 1, y + 1, width - 2, CELL_HEIGHT - 2, fill=fill, opacity=0.45 if signed else 0.07
-    )
+    opacity = 0.45 if signed else 0.07
+    canvas.rect(x + 1, y + 1, width - 2, CELL_HEIGHT - 2, fill=fill, opacity=opacity)
     canvas.text(x + width / 2, y + CELL_HEIGHT / 2, value, opacity=0.6 if value == 0 else None)

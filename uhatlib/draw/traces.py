@@ -1,7 +1,7 @@
-"""A trace as a grid: a column for each position, a row for each name, arrows for attention."""
+"""A run as a grid with a row for each name: a whole trace, or the vectors around one layer."""
 
 import textwrap
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from uhatlib._support.argument_checks import as_tuple
 from uhatlib.draw import picture
@@ -11,7 +11,9 @@ from uhatlib.trace import Row, Trace
 from uhatlib.words import Word
 
 _LABEL_WIDTH, _LINE = 26, 15
-_HEADER, _ARROW_ROOM = 40, 26
+_HEADER, _ARROW_ROOM, _CELL, _GAP = 40, 26, 40, 34
+
+Named = Mapping[str, object]  # a vector, by its coordinates' names
 
 
 def trace(
@@ -117,3 +119,44 @@ def _arrows(
         else:  # the target lies outside the span: leave by the side
             edge = x_of[first] - 4 if j < first else x_of[last] + width
             canvas.arrow((start, y), (start, y - 16), (edge, y - 16), colour=ORANGE)
+
+
+def residual(
+    columns: Sequence[tuple[str, str, Named]], written: str, read: Sequence[tuple[int, str]]
+) -> Picture:
+    """A column for each vector, under two lines of heading. The last column is the output.
+
+    Its coordinate `written` is ringed. So is each (column, name) in `read`, with an arrow from it.
+    A vector that lacks a coordinate is blank there.
+    """
+    names = list(dict.fromkeys(name for *_, vector in columns for name in vector if name))
+    check_cells(len(names) * len(columns), "these vectors are too long to draw")
+    labels = {name: textwrap.wrap(name, _LABEL_WIDTH - 4) for name in names}
+    left = CHARACTER * max(len(line) for lines in labels.values() for line in lines) + 14
+    x_of = [left + c * (_CELL + _GAP) for c in range(len(columns))]
+
+    canvas, y_of, y = Canvas(), {}, _HEADER - 4.0
+    for x, (when, where, _) in zip(x_of, columns, strict=True):
+        canvas.text(x + _CELL / 2, 8, when, font_size=11, opacity=0.7)
+        canvas.text(x + _CELL / 2, 24, where, font_weight="bold")
+    for name, lines in labels.items():
+        y_of[name] = y
+        for k, line in enumerate(lines):
+            canvas.text(left - 8, y + picture.CELL_HEIGHT / 2 + k * _LINE, line, text_anchor="end")
+        for x, (*_, vector) in zip(x_of, columns, strict=True):
+            picture.cell(canvas, x, y, _CELL, vector.get(name))
+        y += max(picture.CELL_HEIGHT, len(lines) * _LINE + 4)
+
+    for c, name in (*read, (-1, written)):
+        box = (x_of[c], y_of[name], _CELL, picture.CELL_HEIGHT)
+        canvas.outline(*box, stroke=ORANGE, stroke_width=3, rx=6)
+    end = (x_of[-1] - 2, y_of[written] + picture.CELL_HEIGHT / 2)
+    for c, name in read:
+        # Bend towards the written row, which is blank in the columns that the arrow passes.
+        x, start = x_of[c] + _CELL, y_of[name] + picture.CELL_HEIGHT / 2
+        canvas.arrow((x, start), (x + _GAP, start), (x - 4, end[1]), end, colour=ORANGE)
+    described = (
+        f"{when} {where}: " + ", ".join(f"{name} is {value}" for name, value in vector.items())
+        for when, where, vector in columns
+    )
+    return canvas.picture(x_of[-1] + _CELL + 14, y + 4, f"Vectors. {'; '.join(described)}.")

@@ -12,6 +12,7 @@ cases          *For many tokens or outputs:* a small question for each
 -------------  ---------------------------------------------------------------------------------
 network        *For signals that look left:* heads and decision `diagrams` in place of arithmetic
 merging        merges the values of a head that nothing later tells apart
+matching       finds the heads that two models share, which can prove them equal
 machine        a deterministic machine, whose `registers` hold each head's best candidate so far
 abstraction    an over-approximation of that machine, which proves most states dead
 pruning        a search of the other states, by memoised `moves`

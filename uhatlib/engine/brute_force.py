@@ -83,10 +83,8 @@ class BruteForce:
         queries, keys, _ = spec.split(args)
         i = np.arange(len(args[0]))
         j = i[::-1] if spec.backwards == spec.near else i  # the first of equals wins
-        self._meter.spend(
-            cost(30 + 4 * spec.score.steps, len(i) * args[0].size) + cost_on(args, 8, len(i) / 5),
-            _DOING,
-        )
+        steps = cost(30 + 4 * spec.score.steps, len(i) * args[0].size)
+        self._meter.spend(steps + cost_on(args, 8, len(i) / 5), _DOING)
         scores, allowed = spec.score.pairs(queries, [key[j, None] for key in keys])
         i, js = i[:, None], j[:, None, None]
         allowed = allowed & (js < i if spec.backwards else js > i) & (js < lengths)

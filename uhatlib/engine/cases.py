@@ -35,9 +35,8 @@ class Cases:
         below = (arg for head in heads for arg in head.args)
         #: Whether there are tables, and no case is left with one.
         self.helps = {q.op for q in queries} - {"constant"} == {"token"} and not has_tables(*below)
-        self._tests = [
-            node for node in (*queries, *self._here) if node.op == "token" and self.helps
-        ]
+        asked = (*queries, *self._here) if self.helps else ()
+        self._tests = [node for node in asked if node.op == "token"]
         self._letter, self.first_tokens = letters_of(self._tests, tokens)
         self._solved: dict[object, Array | None] = {}
         self._words, self._done = list[list[int]](), 0
@@ -50,10 +49,9 @@ class Cases:
                 self._meter.spend(len(node.args) // 20, _DOING)
                 queries, keys, (value,) = node.label.split(node.args)
                 key, allowed = ranking(
-                    node.label.score, tuple(map(new.get, queries, queries)), keys
+                    node.label.score, tuple(new.get(q, q) for q in queries), keys
                 )
-                spec = node.label._replace(score=dot, queries=1, keys=1)
-                new[node] = signals.attend(spec, ONE, key, apply("*", value, allowed))
+                new[node] = _highest(node.label, key, apply("*", value, allowed))
             elif node.args and node.op != "attend":
                 new[node] = apply(node.op, *map(new.__getitem__, node.args), label=node.label)
             else:
@@ -88,9 +86,7 @@ class Cases:
             first.setdefault(row, token)
         tokens = list(first.values())
         own = {label: tuple(label[token] for token in tokens) for label in columns}
-        rows = (
-            (op, own[label] if op == "token" else label, tuple(args)) for op, label, args in table
-        )
+        rows = ((op, own[x] if op == "token" else x, tuple(args)) for op, x, args in table)
         return tuple(rows), tokens
 
 
@@ -101,18 +97,20 @@ def with_searches_split(signal: Node, tokens: int, meter: Meter) -> Node:
         if signals.has_fixed_query(node):
             queries, keys, (value,) = node.label.split(args)
             key, allowed = _ranking(node.label.score, queries, keys)
-            wanted, spec = (
-                apply("*", value, allowed),
-                node.label._replace(score=dot, queries=1, keys=1),
-            )
+            wanted = apply("*", value, allowed)
             is_bit = {wanted.op, signals.negate(wanted).op} & {"&", "|", "^"}
             is_search = is_bit and wanted in (key, apply("affine", key, label=(1, 1)))
             if is_search and (cases := Cases(Verdict(wanted, "any"), tokens, meter)).helps:
                 parts = (part for token in cases.first_tokens for part in cases.parts(token))
-                return reduce(partial(apply, "|"), (signals.attend(spec, ONE, p, p) for p in parts))
+                return reduce(partial(apply, "|"), (_highest(node.label, p, p) for p in parts))
         return Node(node.op, *args, label=node.label)
 
     return fold(signal, step) if has_tables(signal) else signal
+
+
+def _highest(spec: signals.HeadSpec, key: Node, value: Node) -> Node:
+    """A head with this mask and tie-breaking, whose score is the key."""
+    return signals.attend(spec._replace(score=dot, queries=1, keys=1), ONE, key, value)
 
 
 def _ranking(score: Score, queries: Any, keys: Any) -> tuple[Node, Node]:

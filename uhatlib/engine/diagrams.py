@@ -135,6 +135,14 @@ class Diagrams:
 
         return self.build(tuple(diagrams), settle)
 
+    def select(self, selector: int, *options: int) -> int:
+        """The function that is `options[k]` where the selector's value is k."""
+
+        def settle(selector: int, *options: int) -> int | None:
+            return None if self.children[selector] else options[self.value[selector]]
+
+        return self.build((selector, *options), settle)
+
     def restrict(self, x: int, variable: int, answer: int) -> int:
         return self.rebuilder(lambda v, *xs: xs[answer] if v == variable else self.node(v, xs))(x)
 

@@ -38,12 +38,8 @@ class Evaluator:
         self._everywhere = set(postorder(*read) if self._at == "last" else nodes)
         new = {node: Node("at the end", node) for node in self._everywhere}
         for node in (node for node in nodes if node not in new):
-            is_kept = node.op in ("fused", "part")
-            new[node] = (
-                node
-                if is_kept
-                else Node(node.op, *(new[arg] for arg in node.args), label=node.label)
-            )
+            args = node.args if node.op in ("fused", "part") else map(new.__getitem__, node.args)
+            new[node] = Node(node.op, *args, label=node.label)
         self._nodes = postorder(new[nodes[-1]]) if self._at == "last" else nodes
         self._uses = Counter(arg for node in self._nodes for arg in node.args)
         self.letter, self.first_token = automata.letters_of(self._nodes, tokens)

@@ -91,9 +91,8 @@ class RegisterMachine:
         self.space = Space(layout.words, layout.bound, self.letters, self.successors)
         self.latches = self._latches()
 
-        self.domains = {
-            v: 1 + max(s.register.value.max() for s in self.slots[v]) for v in self.queries
-        }
+        tables = ((v, [slot.register for slot in self.slots[v]]) for v in self.queries)
+        self.domains = {v: 1 + max(each.value.max() for each in table) for v, table in tables}
         self.guesses = prod(map(int, self.domains.values()))
         slots = [slot for slots in self.slots.values() for slot in slots]
         lookups = [self.output, *self.queries.values(), *(slot.incoming for slot in slots)]
@@ -110,11 +109,9 @@ class RegisterMachine:
         return slots
 
     def _latches(self) -> list[Latch]:
-        network, diagrams = self.network, self.network.diagrams
+        heads, output, diagrams = self.network.heads, self.network.output, self.network.diagrams
         fields = {variable: [field] for variable, field in self.runs.items()}
-        fields |= {
-            variable: [slot.field for slot in slots] for variable, slots in self.slots.items()
-        }
+        fields |= {v: [slot.field for slot in slots] for v, slots in self.slots.items()}
         # The bits of the state that each variable depends on, now or through earlier positions.
         needs = {0: 0} | {v: sum(f.mask << f.place for f in fields[v]) for v in fields}
 
@@ -122,23 +119,18 @@ class RegisterMachine:
             variables = (v for function in functions for v in diagrams.variables(function))
             return reduce(int.__or__, map(needs.__getitem__, variables), 0)
 
-        for variable, head in self.meter.timed(network.heads.items(), "tabulating the heads"):
+        for variable, head in self.meter.timed(heads.items(), "tabulating the heads"):
             needs[variable] |= needed(head.query, *head.candidates)
 
-        latches, everything = [], needed(network.output)
-        for variable in diagrams.variables(network.output):
+        latches, everything = [], needed(output)
+        for variable in diagrams.variables(output):
             for code, value in self._absorbing(variable)[:_MOST_ABSORBING_VALUES]:
-                field, rest = (
-                    fields[variable][0],
-                    diagrams.restrict(network.output, variable, value),
-                )
+                field, rest = fields[variable][0], diagrams.restrict(output, variable, value)
                 keeps, rejects = needed(rest) | field.mask << field.place, rest == diagrams.leaf(0)
                 if rejects or everything & ~keeps:
                     keeps |= self.accepts.mask
-                    words = [
-                        keeps >> WORD_BITS * k & (1 << WORD_BITS) - 1
-                        for k in range(self.space.words)
-                    ]
+                    shifts = range(0, WORD_BITS * self.space.words, WORD_BITS)
+                    words = [keeps >> shift & (1 << WORD_BITS) - 1 for shift in shifts]
                     latches.append(Latch(field, code, np.array(words, np.int64), rejects))
         return latches
 
@@ -174,9 +166,7 @@ class RegisterMachine:
                 if guessing:
                     continue
             held = [slot.field.read(keys) for slot in slots]
-            values = [
-                slot.register.value.take(code) for slot, code in zip(slots, held, strict=True)
-            ]
+            values = [s.register.value.take(code) for s, code in zip(slots, held, strict=True)]
             variables[variable] = values[0]
             if variable in classes:
                 rows = np.arange(len(keys)).reshape(-1, 1, 1)

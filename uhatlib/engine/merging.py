@@ -33,14 +33,10 @@ def merged(network: Network) -> Network:
         numbers = _alike(diagrams, variable, head, [current[f] for f in reading])
         for f in reading:
             current[f] = _renumbered(diagrams, variable, head.query, current[f], numbers)
-        candidates = [
-            _renumbered_candidates(diagrams, *pair)
-            for pair in zip(head.candidates, numbers, strict=True)
-        ]
+        pairs = zip(head.candidates, numbers, strict=True)
+        candidates = [_renumbered_candidates(diagrams, *pair) for pair in pairs]
         classes = {candidate: c for c, candidate in enumerate(dict.fromkeys(candidates))}
-        query = diagrams.map(
-            [classes[candidate] for candidate in candidates].__getitem__, head.query
-        )
+        query = diagrams.map([classes[each] for each in candidates].__getitem__, head.query)
         heads[variable] = replace(head, query=query, candidates=tuple(classes))
         # A function may now depend on what the query depends on.
         for earlier in diagrams.variables(head.query):
@@ -49,12 +45,11 @@ def merged(network: Network) -> Network:
             if function not in current:
                 keep(function)
 
-    heads = {
-        variable: replace(
-            h, query=current[h.query], candidates=tuple(current[f] for f in h.candidates)
-        )
-        for variable, h in reversed(heads.items())
-    }
+    def updated(head: DiagramHead) -> DiagramHead:
+        candidates = tuple(current[f] for f in head.candidates)
+        return replace(head, query=current[head.query], candidates=candidates)
+
+    heads = {variable: updated(head) for variable, head in reversed(heads.items())}
     runs = {variable: run for variable, run in network.runs.items() if readers[variable]}
     return replace(network, heads=heads, runs=runs, output=current[network.output])
 
@@ -64,11 +59,9 @@ def _alike(
 ) -> list[dict[int, int]]:
     """For each class, a new number for each value: equal where no function tells two apart."""
 
-    def above(query: int, function: int) -> bool:
-        is_read = diagrams.support[function] >> variable & 1
-        return bool(
-            is_read and (diagrams.children[query] or diagrams.variable[function] < variable)
-        )
+    def above(query: int, node: int) -> bool:
+        is_read = diagrams.support[node] >> variable & 1
+        return bool(is_read and (diagrams.children[query] or diagrams.variable[node] < variable))
 
     asking: list[dict[int, None]] = [{} for _ in head.candidates]
     for function in functions:
@@ -78,9 +71,7 @@ def _alike(
 
     result = []
     for nodes, candidates in zip(asking, head.candidates, strict=True):
-        values = sorted(
-            {0, *(candidate[1] for candidate in diagrams.values(candidates) if candidate)}
-        )
+        values = sorted({0, *(each[1] for each in diagrams.values(candidates) if each)})
         diagrams.meter.spend(len(values) * (1 + len(nodes) // 20), "merging a head's values")
         outcomes = list(zip(*(diagrams.children[node] for node in nodes), strict=True))
         seen: dict[tuple[int, ...], int] = {}

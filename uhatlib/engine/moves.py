@@ -48,9 +48,7 @@ class Moves(dict[int, list[Move]]):
         self.shifts = [slot.field.place - self.offset + self.control_bits for slot in self.slots]
         self.masks = [s.field.mask << k for s, k in zip(self.slots, self.shifts, strict=True)]
         self.depends_on = [0] * len(abstraction.keys)  # filled in when a control is first reached
-        self._live = np.append(
-            0, np.flatnonzero(abstraction.is_live[1:]) + 1
-        )  # the start, live or not
+        self._live = np.flatnonzero(np.append(True, abstraction.is_live[1:]))  # and the start
         self._options: dict[int, _Options] = {}
         self.bytes = 0  # of the options
 
@@ -73,7 +71,7 @@ class Moves(dict[int, list[Move]]):
             chosen = [np.broadcast_to(column, shape)[source, letter, guess] for column in columns]
             return np.stack(chosen, axis=1).astype(np.intp, copy=False)
 
-        sizes = [len(machine.slots[variable]) for variable in machine.queries]
+        digit, sizes = letter + 1, [len(machine.slots[variable]) for variable in machine.queries]
         asked = rows(list(step.classes.values())) + np.cumsum([0, *sizes[:-1]])
         candidates = [(slot.register, slot.incoming.index(step.variables)) for slot in self.slots]
         code = rows([register.code[candidate] for register, candidate in candidates])
@@ -87,9 +85,7 @@ class Moves(dict[int, list[Move]]):
         bounds = np.searchsorted(source, np.arange(len(controls) + 1)).tolist()
         for each, own in zip(controls.tolist(), map(slice, bounds, bounds[1:]), strict=True):
             tables = (table[own] for table in (asked, guessed, code, beats))
-            self._options[each] = _Options(
-                (letter[own] + 1).tolist(), target[own].tolist(), *tables
-            )
+            self._options[each] = _Options(digit[own].tolist(), target[own].tolist(), *tables)
             relevant = {*asked[own].flat, *np.flatnonzero(is_open[own].any(axis=0))}
             self.depends_on[each] = sum(self.masks[k] for k in relevant) | self.control_mask
         return self.depends_on[control]
@@ -101,9 +97,7 @@ class Moves(dict[int, list[Move]]):
         self.machine.meter.spend(30 + len(self.slots), SEARCHING)
         options = self._options[bits & self.control_mask]
         held = [(bits & mask) >> shift for mask, shift in zip(self.masks, self.shifts, strict=True)]
-        values = np.array(
-            [slot.register.value[c] for slot, c in zip(self.slots, held, strict=True)]
-        )
+        values = np.array([s.register.value[c] for s, c in zip(self.slots, held, strict=True)])
         moves = self[bits] = []
         for row in np.flatnonzero((values[options.asked] == options.guessed).all(axis=1)).tolist():
             keep = usable = self._still_needed(options.target[row])

@@ -90,11 +90,9 @@ class Compiler:
         asking, answering, values = spec.split(args)
         query, key = diagrams.joined(asking), diagrams.joined(answering)
         queries, keys = diagrams.values(query), diagrams.values(key)
-        ranked = dict(
-            zip(queries, rankings(spec.score, queries, keys, diagrams.meter), strict=True)
-        )
-        classes = {ranking: c for c, ranking in enumerate(dict.fromkeys(ranked.values()))}
-        query = diagrams.map(lambda asked: classes[ranked[asked]], query)
+        ranked = rankings(spec.score, queries, keys, diagrams.meter)
+        classes = {ranking: c for c, ranking in enumerate(dict.fromkeys(ranked))}
+        query = diagrams.map(dict(zip(queries, map(classes.get, ranked), strict=True)).get, query)
         key = diagrams.map({k: number for number, k in enumerate(keys)}.__getitem__, key)
 
         results = []
@@ -104,9 +102,8 @@ class Compiler:
             number = {value: k for k, value in enumerate([nothing, *sorted({*listed} - {nothing})])}
             shown = diagrams.joined([key, diagrams.map(number.__getitem__, bundle)])
             candidates = tuple(self._candidates(shown, ranking) for ranking in classes)
-            variable = self._variable(
-                DiagramHead(spec.backwards, spec.near, query, candidates), len(number)
-            )
+            head = DiagramHead(spec.backwards, spec.near, query, candidates)
+            variable = self._variable(head, len(number))
             results += [diagrams.table(variable, column) for column in zip(*number, strict=True)]
         return results
 

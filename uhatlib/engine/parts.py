@@ -34,9 +34,7 @@ class ProductBuilder:
         if sum(sizes) > 3 * heads[root] or (heads[root] in sizes and len(directions(root)) == 1):
             self._plan = wholes = [min(root, verdict.signal, key=lambda s: len(postorder(s)))]
         self._wholes, self._evaluators = set(wholes), dict[Node, Evaluator]()
-        edges = [
-            (node, arg) for node in self._plan if node not in self._wholes for arg in node.args
-        ]
+        edges = [(n, arg) for n in self._plan if n not in self._wholes for arg in n.args]
         self._uses, self._next = Counter(arg for _, arg in edges), 0
         # A link in a chain of "and" or of "or" passes its operands up.
         self._links = {a for n, a in edges if n.op == a.op in ("&", "|") and self._uses[a] == 1}

@@ -87,9 +87,8 @@ class _Search:
                 if k == due:
                     self.moves.machine.meter.rule_out(self._depth - 1)
                     due += _charge(self.moves, len(remembered) + len(following), k)
-                for letters, keep, put in moves[
-                    state & (depends_on[control] or moves.prepare(control))
-                ]:
+                relevant = depends_on[control] or moves.prepare(control)
+                for letters, keep, put in moves[state & relevant]:
                     new = state & keep | put
                     if new not in remembered:
                         way = letters << _PARENT_BITS | k

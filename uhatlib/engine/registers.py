@@ -61,9 +61,7 @@ class Register:
         levels = np.array([level for level, _ in held])
         asked = [candidate[0] if candidate else -2 for candidate in candidates]
         self.value = np.array([value for _, value in held], np.intp)
-        self.code = np.array(
-            [code[candidate] if candidate else 0 for candidate in candidates], np.intp
-        )
+        self.code = np.array([code[each] if each else 0 for each in candidates], np.intp)
         self.beats = np.searchsorted(levels, asked, "right" if near else "left")
         self._always = bool((self.beats == len(held)).all())
 
@@ -73,13 +71,8 @@ class Register:
 
     def absorbing(self) -> list[int]:
         """The codes that no candidate can change."""
-        codes = range(len(self.value))
-        strongest = self.beats.max()
-        return [
-            code
-            for code in codes[max(0, strongest - 1) :]
-            if ((self.beats <= code) | (self.code == code)).all()
-        ]
+        codes = range(max(0, self.beats.max() - 1), len(self.value))
+        return [code for code in codes if ((self.beats <= code) | (self.code == code)).all()]
 
 
 class HeadRegisters(NamedTuple):

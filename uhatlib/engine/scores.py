@@ -31,9 +31,8 @@ class Dot:
     def pairs(self, queries: Columns, keys: Columns) -> tuple[Any, Any]:
         """The scores, and where the key is allowed."""
         wide = object if any(column.itemsize > 2 for column in (*queries, *keys)) else np.int64
-        return sum(
-            q.astype(wide) * k.astype(wide) for q, k in zip(queries, keys, strict=True)
-        ), True
+        products = (q.astype(wide) * k.astype(wide) for q, k in zip(queries, keys, strict=True))
+        return sum(products), True
 
 
 @dataclass(frozen=True)

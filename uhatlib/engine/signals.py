@@ -134,9 +134,8 @@ def connect(op: str, bits: Sequence[Node]) -> Node:
 
 
 def dot_product(one: Iterable[Node], other: Iterable[Node]) -> Node:
-    terms = [
-        term for x, y in zip(one, other, strict=True) if (term := apply("*", x, y)) is not ZERO
-    ]
+    products = (apply("*", x, y) for x, y in zip(one, other, strict=True))
+    terms = [term for term in products if term is not ZERO]
     return reduce(partial(apply, "+", label=(1, 1)), terms or [ZERO])
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from uhatlib.boolean.nodes import Node, postorder
 from uhatlib.budget import Meter
-from uhatlib.engine import automata, exploring, pruning, signals, stepping
+from uhatlib.engine import automata, exploring, matching, pruning, signals, stepping
 from uhatlib.engine.abstraction import Abstraction
 from uhatlib.engine.arrays import Array
 from uhatlib.engine.automata import Automaton
@@ -63,6 +63,9 @@ def shortest(
     plan = [(search(given).shortest, max(4 * SHORT_TURN, reading), 4)]
     if can_mirror and len({verdict.at for verdict in verdicts}) == 1:
         as_one = Verdict(join(*(verdict.signal for verdict in verdicts)), verdicts[0].at)
+        if len(verdicts) > 1 or as_one.at == "any":
+            match = partial(matching.no_word, Compiler(as_one.signal, tokens, meter))
+            plan.append((match, 2 * a_batch, 16 if has_tables(joint) else 2))
         cases = Cases(as_one, tokens, meter)
         if cases.helps or (as_one.at, as_one.signal.op) == ("any", "|"):
             plan.append((partial(cases.shortest, _shortest_of_one), 8 * a_batch, 2))

@@ -152,11 +152,8 @@ class _Evaluation:
         """A copy that reads another token. Among thousands of tokens, two differ in few values."""
         evaluation, graph = copy(self), self._graph
         graph.meter.spend(10 + len(self.values) // 100 + len(graph.of_token) // 8, SEARCHING)
-        evaluation.values, evaluation._before, evaluation._after = (
-            self.values[:],
-            self._before[:],
-            self._after[:],
-        )
+        evaluation.values = self.values[:]
+        evaluation._before, evaluation._after = self._before[:], self._after[:]
         changed = (k for k in graph.of_token if graph.functions[k](token) != self.values[k])
         evaluation._token, evaluation._stale = token, [*self._stale, *graph.runs, *changed]
         return evaluation

@@ -94,9 +94,7 @@ class Sweep:
         one_of(model, tuple(self.models(task)), "the model")
         one_of(dimension, self.dimensions(task), "the dimension")
         wanted = (task, model, dimension)
-        runs = [
-            run for run in self._runs if (run["task"], run["model"], run["dimension"]) == wanted
-        ]
+        runs = [r for r in self._runs if (r["task"], r["model"], r["dimension"]) == wanted]
         if not runs:
             raise UhatError(f"the sweep has not yet trained {model!r} at dimension {dimension}")
         return sorted(runs, key=lambda run: run["seed"])

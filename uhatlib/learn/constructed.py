@@ -6,7 +6,6 @@ Shapes: b is the batch, t the position, d the dimension, s the state, w the wind
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from uhatlib import hybrid
 from uhatlib.errors import BudgetExceeded, UhatError
@@ -70,9 +69,7 @@ class _TorchHead(nn.Module):
         if self.bias is not None:
             scores, forbidden = scores + self.bias[entry], forbidden | self.forbidden[entry]
         # A finite floor keeps softmax from NaN where all is forbidden; those rows are then zeroed.
-        weights = functional.softmax(
-            scores.masked_fill(forbidden, torch.finfo(scores.dtype).min), -1
-        )
+        weights = scores.masked_fill(forbidden, torch.finfo(scores.dtype).min).softmax(-1)
         return (weights @ (seen @ self.V.T) * ~forbidden.all(-1, keepdim=True)) @ self.O.T
 
 
@@ -89,9 +86,8 @@ class Attention(nn.Module):
         blocks = []
         for start in range(0, x.shape[1], _POSITIONS_AT_ONCE):
             stop = start + _POSITIONS_AT_ONCE
-            blocks.append(
-                self._attend(x[:, start:stop], x[:, max(0, start - self.window + 1) : stop])
-            )
+            seen = x[:, max(0, start - self.window + 1) : stop]
+            blocks.append(self._attend(x[:, start:stop], seen))
         return torch.cat(blocks, dim=1)
 
     def step(self, x: Tensor, kept: Tensor | None = None) -> tuple[Tensor, Tensor]:

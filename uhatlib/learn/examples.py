@@ -46,9 +46,8 @@ class Examples:
         for pair in pairs:
             if not isinstance(pair, (tuple, list)) or len(pair) != 2 or not _is_label(pair[1]):
                 raise UhatError(f'a labelled word looks like ("ab", True), not {brief(pair)}')
-        self.alphabet = (
-            _tokens_of([w for w, _ in pairs]) if alphabet is None else as_alphabet(alphabet)
-        )
+        words = [word for word, _ in pairs]
+        self.alphabet = _tokens_of(words) if alphabet is None else as_alphabet(alphabet)
         for written, label in pairs:
             word = as_word(written, self.alphabet, MAX_LENGTH)
             if label and not word:

@@ -71,9 +71,8 @@ class TorchUHAT(nn.Module):
         temperature = None if temperature is None else positive(temperature, "the temperature")
         self.alphabet, self.at = model.alphabet, model.at
         self.embedding, self.accept = parameter(model._embedded), parameter(model.accept)
-        grid = [
-            lcm(*(x.denominator for x in column)) for column in zip(*model._embedded, strict=True)
-        ]
+        columns = zip(*model._embedded, strict=True)
+        grid = [lcm(*(x.denominator for x in column)) for column in columns]
         self.layers = nn.Sequential()
         for layer in model.layers:
             if isinstance(layer, uhat.ReLU):

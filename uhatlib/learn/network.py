@@ -86,9 +86,8 @@ class TrainedHybrid(nn.Module):
             else Attention(dimension, windows[kind], _convolution)
             for kind in kinds
         )
-        self._readout = nn.Sequential(
-            nn.LayerNorm(dimension), nn.Linear(dimension, len(task.alphabet))
-        )
+        tokens = len(task.alphabet)
+        self._readout = nn.Sequential(nn.LayerNorm(dimension), nn.Linear(dimension, tokens))
 
     @property
     def parameter_count(self) -> int:

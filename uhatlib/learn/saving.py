@@ -44,9 +44,8 @@ def to_fields(model: torch.nn.Module) -> dict[str, Any]:
 
 
 def from_fields(fields: dict[str, Any], task: Task) -> TrainedHybrid:
-    kinds, dimension, window = check_shape(
-        _list(fields, "layers"), _field(fields, "dimension"), _field(fields, "window")
-    )
+    sizes = _field(fields, "dimension"), _field(fields, "window")
+    kinds, dimension, window = check_shape(_list(fields, "layers"), *sizes)
     one_of(dtype := _field(fields, "dtype"), tuple(_DTYPES), 'the field "dtype"')
     if not isinstance(listed := _field(fields, "weights"), dict):
         raise UhatError('the field "weights" must map names to arrays')

@@ -83,9 +83,8 @@ def train_hybrid(
             share = min((step + 1) / _WARM_UP, 1, 4 * (1 - step / steps))
             optimiser.param_groups[0]["lr"] = rate * share
             inputs, labels = next(batches)
-            loss = functional.cross_entropy(
-                model(inputs).flatten(0, 1), labels.flatten(), ignore_index=UNDEFINED
-            )
+            logits = model(inputs).flatten(0, 1)
+            loss = functional.cross_entropy(logits, labels.flatten(), ignore_index=UNDEFINED)
             optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call, unused-ignore]
             torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=fused)

@@ -12,9 +12,8 @@ from operator import or_
 
 from uhatlib.boolean.logic import negate, rebuild
 from uhatlib.boolean.nodes import Node, tree_size
-from uhatlib.minimise.enumeration import Enumeration
+from uhatlib.minimise.enumeration import Enumeration, VectorIndex
 from uhatlib.minimise.goals import Goal, meets, sufficient
-from uhatlib.minimise.index import VectorIndex
 from uhatlib.minimise.sample import DOING
 from uhatlib.minimise.teacher import Teacher
 

@@ -138,9 +138,8 @@ def _in_integers(
     common = math.lcm(*(q.denominator * k.denominator for q, k in factors))
     scales = [common // (q.denominator * k.denominator) for q, k in factors]
     bound = sum(s * q.bound * max(1, k.bound) for s, (q, k) in zip(scales, factors, strict=True))
-    query_rows, key_rows = (
-        np.zeros((len(rows), max(2, len(factors))), integer_type(bound)) for rows in (queries, keys)
-    )
+    width, kind = max(2, len(factors)), integer_type(bound)
+    query_rows, key_rows = (np.zeros((len(rows), width), kind) for rows in (queries, keys))
     for dimension, (query, key) in enumerate(factors):
         query_rows[:, dimension] = query.numerators[queries]
         query_rows[:, dimension] *= scales[dimension]

@@ -64,9 +64,7 @@ def view(form: Form) -> Shown:
     chosen = _FORMS[form.choice("show", "Show", _FORMS)]
     try:
         if chosen == "trace":
-            shown = [
-                panels.if_small("", partial(_trace, name, models[name], word)) for name in models
-            ]
+            shown = [panels.if_small("", partial(_trace, *each, word)) for each in models.items()]
         elif chosen == "weights":
             shown = _weights(form, first, word)
         elif chosen == "minimal DFA":

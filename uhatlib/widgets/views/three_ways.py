@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from uhatlib import draw, ltl
 from uhatlib.affine import Number, Vector
-from uhatlib.draw.residuals import residual
+from uhatlib.draw.traces import residual
 from uhatlib.errors import BudgetExceeded
 from uhatlib.ltl.operators import TEMPORAL
 from uhatlib.masks import allowed
