@@ -190,7 +190,7 @@ def reversal(letter: Array, table: Array, outputs: Array, meter: Meter) -> Autom
 
     By Brzozowski's argument, only the start can be equivalent to another state.
     """
-    values, codes = np.unique(np.append(outputs.T, 0), return_inverse=True)
+    values, codes = np.unique(np.concatenate([outputs.T.ravel(), [0]]), return_inverse=True)
     kinds = np.stack([codes[:-1], np.full(table.size, len(values))]).reshape(2, *table.T.shape)
     machine = Bimachine(Reader(np.ones((2, table.shape[1]), np.int32)), kinds, Reader(table))
     code = np.append(np.arange(len(values)), 0)[:, None]  # the first token alone writes it

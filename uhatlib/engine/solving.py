@@ -160,11 +160,11 @@ class _Left:
         def by_diagrams() -> RegisterMachine | Automaton:
             return RegisterMachine(merged(self._compiler.build()))
 
-        by_bimachines = self._evaluator.automaton
+        by_bimachines, nodes = self._evaluator.automaton, postorder(self._signal)
         # Diagrams cover values that no word gives, which in dense weights are nearly all of them.
-        if has_tables(self._signal):
+        if has_tables(self._signal) or any(node.op == "relu" for node in nodes):
             return race({by_diagrams: 2, by_bimachines: 1}, self._meter)
-        found = turn(by_diagrams, _FOR_A_DIAGRAM * len(postorder(self._signal)), self._meter)
+        found = turn(by_diagrams, _FOR_A_DIAGRAM * len(nodes), self._meter)
         return found[0] if found else race({by_bimachines: 5, by_diagrams: 1}, self._meter)
 
     def _search(
