@@ -71,7 +71,7 @@ def look_up(table: Array, places: Array) -> Array:
     """`table[places]`. For bytes, this spares numpy a copy of the places, eight times as large."""
     if table.nbytes != len(table) or places.dtype != np.uint8:
         return table.take(places, axis=0)
-    found = bytearray(places.tobytes()).translate(table.tobytes().ljust(256)[:256])
+    found = bytearray(np.ascontiguousarray(places).data).translate(table.tobytes().ljust(256)[:256])
     return np.frombuffer(found, table.dtype).reshape(places.shape + table.shape[1:])
 
 

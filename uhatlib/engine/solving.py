@@ -29,7 +29,7 @@ from uhatlib.engine.turns import SHORT_TURN, race, turn
 
 T = TypeVar("T")
 
-_FOR_A_LEVEL, _FOR_A_NODE = 1_500, 100  # steps
+_AT_FIRST, _FOR_A_LEVEL, _FOR_A_NODE = 10_000, 1_500, 100  # steps
 _FOR_A_DIAGRAM = 400  # steps for each node, past which diagrams are seldom the better route
 _FOR_AN_ABSTRACTION = 40_000_000  # steps
 _MOST_GUESSES = 100_000  # for each control, over all letters
@@ -51,21 +51,22 @@ def shortest(
     mirrored = any(False in side for side in sides)
     if not mirrored or (can_mirror and not any(True in side for side in sides)):
         turned = map(signals.at_last, map(signals.mirror, simple))
-        step = partial(stepping.first_word, join(*turned) if mirrored else joint, tokens)
-        if found := turn(partial(step, mirrored, meter), _for_stepping(joint, tokens), meter):
+        step = partial(stepping.first_word, join(*turned) if mirrored else joint, tokens, mirrored)
+        if found := turn(partial(step, meter), _AT_FIRST + reading + _FOR_A_NODE * tokens, meter):
             return found[0]
     brute_force = BruteForce(joint, tokens, meter).first_word
-    if found := turn(brute_force, SHORT_TURN // 4 + a_batch, meter):
+    if found := turn(brute_force, _AT_FIRST + a_batch, meter):
         return found[0]
 
     # Each route has its first turn, in steps, and then its share in the race.
     search = partial(_Search, join=join, tokens=tokens, meter=meter)
-    plan = [(search(given).shortest, max(4 * SHORT_TURN, reading), 4)]
+    tables = has_tables(joint)
+    plan = [(search(given).shortest, max((8 if tables else 4) * SHORT_TURN, reading), 4)]
     if can_mirror and len({verdict.at for verdict in verdicts}) == 1:
         as_one = Verdict(join(*(verdict.signal for verdict in verdicts)), verdicts[0].at)
         if len(verdicts) > 1 or as_one.at == "any":
             match = partial(matching.no_word, Compiler(as_one.signal, tokens, meter))
-            plan.append((match, 2 * a_batch, 16 if has_tables(joint) else 2))
+            plan.append((match, 2 * a_batch, 16 if tables else 2))
         cases = Cases(as_one, tokens, meter)
         if cases.helps or (as_one.at, as_one.signal.op) == ("any", "|"):
             plan.append((partial(cases.shortest, _shortest_of_one), 8 * a_batch, 2))
@@ -73,7 +74,7 @@ def shortest(
     if can_mirror:  # "the 40th token from the end is a" has 2^40 states forwards, and 40 backwards
         backwards = search(list(map(signals.mirror, given)), mirrored=True).shortest
         plan.append((backwards, SHORT_TURN, 2 * mirrored))
-    if not mirrored and len(verdicts) > 1 and has_tables(joint):
+    if not mirrored and len(verdicts) > 1 and tables:
         # Abstracting two models together lets their tables disagree, which can cost far more.
         plan.append((search(given, apart=True).shortest, 0, 16))
     for route, steps, _ in plan:
@@ -96,10 +97,6 @@ def automaton(verdict: Verdict, tokens: int, meter: Meter) -> Automaton:
         return by_products()
     backwards = cache(_Left(signals.mirror(verdict), tokens, meter).automaton)
     return race({by_products: 1, lambda: automata.reversed_by_sets(backwards(), meter): 2}, meter)
-
-
-def _for_stepping(signal: Node, tokens: int) -> int:
-    return SHORT_TURN // 4 + _FOR_A_LEVEL * signals.depths(signal)[signal] + _FOR_A_NODE * tokens
 
 
 def _looks_left(verdict: Verdict) -> bool:
@@ -164,15 +161,19 @@ class _Left:
         # Diagrams cover values that no word gives, which in dense weights are nearly all of them.
         if has_tables(self._signal) or any(node.op == "relu" for node in nodes):
             return race({by_diagrams: 2, by_bimachines: 1}, self._meter)
-        found = turn(by_diagrams, _FOR_A_DIAGRAM * len(nodes), self._meter)
+        found = turn(by_diagrams, _AT_FIRST + _FOR_A_DIAGRAM * len(nodes), self._meter)
         return found[0] if found else race({by_bimachines: 5, by_diagrams: 1}, self._meter)
 
     def _search(
-        self, machine: RegisterMachine, plain: Callable[[], T], pruned: Callable[[Abstraction], T]
+        self,
+        machine: RegisterMachine,
+        plain: Callable[[], T],
+        pruned: Callable[[Abstraction], T],
+        other: Callable[[], list[T]] = list,  # tried once the plain search proves long
     ) -> T:
+        if machine.queries and (found := turn(plain, SHORT_TURN, self._meter) or other()):
+            return found[0]
         if machine.queries and machine.letters * machine.guesses <= _MOST_GUESSES:
-            if found := turn(plain, SHORT_TURN, self._meter):
-                return found[0]
             if self._abstraction is None:
                 abstract = partial(Abstraction, machine)
                 self._abstraction = turn(abstract, _FOR_AN_ABSTRACTION, self._meter)
@@ -192,11 +193,11 @@ class _Left:
         return None if path is None else self._evaluator.first_token[path]
 
     def automaton(self) -> Automaton:
-        deep = partial(stepping.automaton, self._signal, self._tokens, self._meter)
-        if found := turn(deep, _for_stepping(self._signal, self._tokens), self._meter):
+        signal, meter, letter = self._signal, self._meter, self._evaluator.letter
+        deep = partial(stepping.automaton, signal, self._tokens, meter)
+        if found := turn(deep, _FOR_A_LEVEL * signals.depths(signal)[signal], meter):
             return found[0]
-        form, meter, letter = self._form, self._meter, self._evaluator.letter
-        if isinstance(form, Automaton):
+        if isinstance(form := self._form, Automaton):
             return form
 
         def plain() -> Automaton:
@@ -208,12 +209,11 @@ class _Left:
             accepts, edges = pruning.explore(abstraction)
             return automata.from_edges(letter, edges, accepts.astype(np.int8), meter)
 
-        # Tables that read tables have far more contents than matter. So once the search proves
-        # long, bimachines go on for as long as each turn sees them through a head.
-        steps, done = SHORT_TURN // 3, -1
-        if form.queries and (found := turn(plain, SHORT_TURN, meter)):
-            return found[0]
-        while form.queries and done < (done := self._evaluator.done):
-            if found := turn(self._evaluator.automaton, steps := 3 * steps, meter):
-                return found[0]
-        return self._search(form, plain, pruned)
+        def by_bimachines() -> list[Automaton]:
+            """For tables that read tables, while each turn sees them through another head."""
+            steps, done, found = SHORT_TURN // 3, -1, list[Automaton]()
+            while not found and done < (done := self._evaluator.done):
+                found = turn(self._evaluator.automaton, steps := 3 * steps, meter)
+            return found
+
+        return self._search(form, plain, pruned, by_bimachines)
