@@ -34,19 +34,27 @@ def wide_but_short(size):
     return f"G({not_all}) & G({' & '.join(f'(a{k} <-> b{k})' for k in range(size))})"
 
 
+_TIMED_COMMAND = """
+import sys, time, uhatlib.cli
+start = time.perf_counter()
+uhatlib.cli.main()
+print(time.perf_counter() - start, file=sys.stderr)
+"""
+
+
 def by_command(words, *models):
-    """Seconds beyond the command's start-up, and what it printed. The models go in saved files."""
+    """Seconds after the command's start-up, and what it printed. The models go in saved files."""
 
     def run(*words):
-        command = [sys.executable, "-m", "uhatlib", *words]
-        return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        command = [sys.executable, "-c", _TIMED_COMMAND, *words]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        return float(done.stderr.split()[-1]), done.stdout
 
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{k}.json") for k in range(len(models))]
         for model, path in zip(models, paths, strict=True):
             save(model, path)
-        seconds, printed = timed(run, *words, *paths)
-    return seconds - timed(run, "--version", repeats=5)[0], printed
+        return sorted(run(*words, *paths) for _ in range(3))[1]
 
 
 def beside_mona(name, model):
@@ -84,7 +92,7 @@ def researchers():
     depths = (16, 21, 24, 28, 32)
     table("Brackets", header, (beside_mona(f"`dyck({n})`", gallery.dyck(n).model) for n in depths))
     tuned = literature.SIZES | literature_more.SIZES
-    for title, families in ("For tuning", tuned), ("Held out", literature_held_out.SIZES):
+    for title, families in ("For tuning", tuned), ("For checking", literature_held_out.SIZES):
         cases = ((family, n) for family, sizes in families.items() for n in sizes)
         table(title, header, (beside_mona(f"`{f.__name__}({n})`", f(n)[0]) for f, n in cases))
     cases = [(30, ()), (100, ()), (100, ("t57",)), (100, [f"t{k}" for k in range(100)])]

@@ -69,7 +69,7 @@ def shortest(
             plan.append((match, 2 * a_batch, 16 if tables else 2))
         cases = Cases(as_one, tokens, meter)
         if cases.helps or (as_one.at, as_one.signal.op) == ("any", "|"):
-            plan.append((partial(cases.shortest, _shortest_of_one), 8 * a_batch, 2))
+            plan.append((partial(cases.shortest, _shortest_of_one), 12 * a_batch, 2))
     plan.append((brute_force, 25 * SHORT_TURN + a_batch, 0))
     if can_mirror:  # "the 40th token from the end is a" has 2^40 states forwards, and 40 backwards
         backwards = search(list(map(signals.mirror, given)), mirrored=True).shortest
