@@ -83,9 +83,11 @@ def test_bimachines_and_the_product_of_parts(seed, packed, monkeypatch):
 def test_the_reversal_of_the_mirror_image(seed):
     model = any_model(seed)
     mirrored = by_bimachines(signals.mirror(verdict_of(model)))
-    found = automata.reversed_by_sets(mirrored, Meter())
-    assert as_dfa(found) == textbook.to_dfa(model)
-    assert len(found.table) == textbook.to_dfa(model).num_states
+    outputs, expected = mirrored.output[mirrored.table], textbook.to_dfa(model)
+    by_registers = bimachines.reversal(mirrored.letter, mirrored.table, outputs, Meter())
+    for found in by_registers, automata.reversed_by_sets(mirrored, Meter()):
+        assert as_dfa(found) == expected
+        assert len(found.table) == expected.num_states
 
 
 def by_cases(verdict, tokens=3, meter=None):

@@ -105,8 +105,8 @@ def _meaning(found: re.Match[str], tokens: Container[str]) -> str:
     if word[-1] not in "'\"" and word not in _MEANING and word.removeprefix("Q_") not in tokens:
         # Letters and brackets copied from a PDF may be mathematical or wide ones.
         word = "".join(_ordinary(character) for character in word)
-    is_called = _VECTOR_FOLLOWS.match(found.string, found.end())
-    is_vector = word.isalpha() and not found["tie"] and is_called
+    is_name = word.isalpha() and not found["tie"]
+    is_vector = is_name and _VECTOR_FOLLOWS.match(found.string, found.end())
     return word if is_vector else _MEANING.get(word, word)
 
 

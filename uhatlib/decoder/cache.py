@@ -33,11 +33,12 @@ class CachedHead:
         head = self._head
         query, key, value = head.query(vector), head.key(vector), head.value(vector)
         self._store(key, value)
-        score = dot(query, key)
         if query != self._query:
             self._search(query)
-        elif score > self._best or (score == self._best and head.tie == "rightmost"):
+        elif (score := dot(query, key)) > self._best:
             self._best, self._total, self._count = score, value, 1
+        elif score == self._best and head.tie == "rightmost":
+            self._total, self._count = value, 1
         elif score == self._best and head.tie == "average":
             self._total, self._count = total([self._total, value]), self._count + 1
         return divided(self._total, self._count)

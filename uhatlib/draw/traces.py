@@ -11,7 +11,8 @@ from uhatlib.trace import Row, Trace
 from uhatlib.words import Word
 
 _LABEL_WIDTH, _LINE = 26, 15
-_HEADER, _ARROW_ROOM, _CELL, _GAP = 40, 26, 40, 34
+_HEADER, _ARROW_ROOM = 40, 26
+_NAME_WIDTH, _HEADINGS, _CELL, _GAP = 22, 36.0, 40, 34  # of `residual`
 
 Named = Mapping[str, object]  # a vector, by its coordinates' names
 
@@ -131,11 +132,11 @@ def residual(
     """
     names = list(dict.fromkeys(name for *_, vector in columns for name in vector if name))
     check_cells(len(names) * len(columns), "these vectors are too long to draw")
-    labels = {name: textwrap.wrap(name, _LABEL_WIDTH - 4) for name in names}
+    labels = {name: textwrap.wrap(name, _NAME_WIDTH) for name in names}
     left = CHARACTER * max(len(line) for lines in labels.values() for line in lines) + 14
     x_of = [left + c * (_CELL + _GAP) for c in range(len(columns))]
 
-    canvas, y_of, y = Canvas(), {}, _HEADER - 4.0
+    canvas, y_of, y = Canvas(), {}, _HEADINGS
     for x, (when, where, _) in zip(x_of, columns, strict=True):
         canvas.text(x + _CELL / 2, 8, when, font_size=11, opacity=0.7)
         canvas.text(x + _CELL / 2, 24, where, font_weight="bold")

@@ -48,9 +48,8 @@ class Cases:
             if node.op == "attend" and self.helps and not signals.has_fixed_query(node):
                 self._meter.spend(len(node.args) // 20, _DOING)
                 queries, keys, (value,) = node.label.split(node.args)
-                key, allowed = ranking(
-                    node.label.score, tuple(new.get(q, q) for q in queries), keys
-                )
+                asked = tuple(new.get(query, query) for query in queries)
+                key, allowed = ranking(node.label.score, asked, keys)
                 new[node] = _highest(node.label, key, apply("*", value, allowed))
             elif node.args and node.op != "attend":
                 new[node] = apply(node.op, *map(new.__getitem__, node.args), label=node.label)
