@@ -3,7 +3,8 @@
 import hashlib
 import queue
 import re
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -96,6 +97,14 @@ def _basis(master: Master, limits: Limits) -> bytes:
     return digest.digest()
 
 
+def _as_completed(futures: Iterable[Future[Result]]) -> Iterator[Future[Result]]:
+    """A signal that reaches another thread is handled only once this one wakes: so wake often."""
+    pending = set(futures)
+    while pending:
+        done, pending = wait(pending, 0.1, FIRST_COMPLETED)
+        yield from done
+
+
 def _run(
     master: Master, waiting: dict[Submission, Path], limits: Limits, jobs: int
 ) -> dict[Submission, Result]:
@@ -129,7 +138,7 @@ def _run(
         grader = Grader(master, limits)
         try:
             futures = {pool.submit(run, submission): submission for submission in waiting}
-            for count, future in enumerate(as_completed(futures), start=1):
+            for count, future in enumerate(_as_completed(futures), start=1):
                 result = results[futures[future]] = future.result()
                 right = sum(finding.status == "correct" for finding in result.findings.values())
                 news = result.fault or f"{right} correct"

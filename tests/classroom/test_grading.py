@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 
 import nbformat
 import psutil
@@ -268,11 +269,24 @@ def test_marks_survive_regrading_until_the_answer_changes(course, tmp_path):
     assert rows["Zoë"]["total"] == "49.5"
 
 
-def test_an_interrupted_run_resumes_and_another_seed_regrades(course, tmp_path):
+def signal_a_worker_thread(make):
+    """A signal may go to any thread, and on Linux we can choose one."""
+    (grader,) = (p for p in make.children(recursive=True) if "grade" in p.cmdline())
+    os.kill(next(t.id for t in grader.threads() if t.id != grader.pid), signal.SIGTERM)
+
+
+def signal_the_group(make):
+    os.killpg(make.pid, signal.SIGTERM)
+
+
+@pytest.mark.parametrize(
+    "interrupt", [signal_the_group] + [signal_a_worker_thread] * (sys.platform == "linux")
+)
+def test_an_interrupted_run_resumes_and_another_seed_regrades(course, tmp_path, interrupt):
     folder = tmp_path / "in"
     number = cell(course.blank, "q1-text").source.split()[-1].rstrip(".")
-    hand_in(course, folder, "ada", q1=f"q1 = 2 * {number}")
-    hand_in(course, folder, "bo", q2="while True: pass")
+    hand_in(course, folder, "ada", q1=f"q1 = 2 * {number}  # {interrupt.__name__}")
+    hand_in(course, folder, "bo", q2=f"while True: pass  # {interrupt.__name__}")
     command = course.command(f"FROM={folder}", "JOBS=1", "TIMEOUT=5")
     with subprocess.Popen(
         command, cwd=course.root, start_new_session=True, stdout=subprocess.PIPE, text=True
@@ -282,7 +296,7 @@ def test_an_interrupted_run_resumes_and_another_seed_regrades(course, tmp_path):
         while not any(child.name() == "deno" for child in started):  # Bo's sandbox
             assert process.poll() is None
             started = make.children(recursive=True)
-        os.killpg(process.pid, signal.SIGTERM)
+        interrupt(make)
         assert "[2/2]" not in process.stdout.read()  # which ends when the grader does
     assert not psutil.wait_procs(started, timeout=20)[1]
     rows, said = course.grade(f"FROM={folder}", "TIMEOUT=5")
